@@ -1,0 +1,1 @@
+"""The default hooks: where files come from, and how their bytes become rows."""

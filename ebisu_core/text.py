@@ -1,0 +1,16 @@
+"""Text rules that every layer shares."""
+
+import unicodedata
+
+#: The column of a parsed table that holds each row's number, as a spreadsheet would show it.
+ROW = "_row"
+
+
+def fold(label: str) -> str:
+    """A header or label without its case, spacing and punctuation: `IMO #` is `imo`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `2,236 rows`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

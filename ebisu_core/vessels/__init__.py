@@ -1,0 +1,1 @@
+"""What a vessel is: fields, normalisers, identity and risk. Pure: no database, no clock."""
