@@ -1,0 +1,101 @@
+"""Flags as ISO 3166 alpha-3 codes. A former state has its ISO 3166-3 code."""
+
+import csv
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+# Words that come and go between spellings of one name.
+_FILLERS = {"the", "of", "and"}
+_SHORT_WORDS = {
+    "st": "saint",
+    "rep": "republic",
+    "dem": "democratic",
+    "fed": "federation",
+    "is": "island",
+    "isl": "island",
+    "islands": "island",
+    "states": "state",
+}
+_EUROPEAN_UNION = {"eu", "ue", "european union"}
+# A name with a second one in brackets, or after "EU": FRA (French Polynesia), EU-HRV.
+_TWO_NAMES = re.compile(r"(.+?) ?\((.+)\)|(EU|UE)[-_./ ]+(.+)", re.IGNORECASE)
+
+
+def flag(text: str) -> str:
+    """The alpha-3 code for a country's code or name, or ValueError. Territories stay distinct."""
+    code = _codes().get(_key(text))
+    if code is None and (match := _TWO_NAMES.fullmatch(text)):
+        code = _of_two(*filter(None, match.groups()))
+    if code is None:
+        raise ValueError("unknown flag")
+    if not code:
+        raise ValueError("could be more than one flag")
+    return code
+
+
+def _of_two(first: str, second: str) -> str | None:
+    """The one flag that both names allow: the member of a union, or the territory of a state."""
+    codes = {
+        _codes().get(_key(name))
+        for name in (first, second)
+        if name.strip().lower() not in _EUROPEAN_UNION
+    }
+    for state, territories in _TERRITORIES.items():
+        if state in codes and codes & set(territories.split()):
+            codes.remove(state)
+    return codes.pop() if len(codes) == 1 else None
+
+
+_TERRITORIES = {
+    "AUS": "CCK CXR NFK",
+    "CHN": "HKG MAC",
+    "DNK": "FRO GRL",
+    "FIN": "ALA",
+    "FRA": "ATF BLM GLP GUF MAF MTQ MYT NCL PYF REU SPM WLF",
+    "GBR": "AIA BMU CYM FLK GGY GIB IMN IOT JEY MSR PCN SGS SHN TCA VGB",
+    "NLD": "ABW ANT BES CUW SXM",
+    "NOR": "SJM",
+    "NZL": "COK NIU TKL",
+    "USA": "ASM GUM MNP PRI VIR",
+}
+
+
+def _key(name: str) -> str:
+    """A name without case, accents, punctuation or spacing."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    words = re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f]", "", letters))
+    if len(words) > 1:  # alone, AND is Andorra and IS is Iceland
+        words = [_SHORT_WORDS.get(word, word) for word in words if word not in _FILLERS]
+    return "".join(words)
+
+
+@cache
+def _codes() -> dict[str, str]:
+    """The code for each key; empty where the name is ambiguous."""
+    return {_key(name): code for name, code in _spellings()}
+
+
+def _spellings() -> Iterator[tuple[str, str]]:
+    for country in _iso_countries():
+        for field in ("alpha_2", "alpha_3", "name", "common_name", "official_name"):
+            if name := country.get(field):
+                yield name, country["alpha_3"]
+    with Path(__file__).with_name("flags.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            for name in row["spellings"].split("|"):
+                yield name, row["code"]
+
+
+def _iso_countries() -> list[dict[str, str]]:
+    # Importing pycountry takes some 60 ms, and reading its table takes one.
+    spec = find_spec("pycountry")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("No module named 'pycountry'")
+    table = Path(spec.origin).with_name("databases") / "iso3166-1.json"
+    countries: list[dict[str, str]] = json.loads(table.read_bytes())["3166-1"]
+    return countries

@@ -1,0 +1,93 @@
+"""Display and match forms of text, a column at a time.
+
+Polars does the work. Python sees only the distinct values that are not ASCII.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+import polars as pl
+
+_UNTIDY = r"[^ -~]|  |^ | $|^$"
+_NOT_ASCII = r"[^\x00-\x7f]"
+_TERMINAL_ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
+# Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay: Persian needs them.
+_INVISIBLE = r"[[\p{Cc}\p{Bidi_Control}\u00ad\u200b\u2060\ufeff]--\s]"
+
+# Read as cp1252 or Latin-1, a UTF-8 lead byte is one of these letters, with a non-ASCII one after.
+_MAYBE_MOJIBAKE = re.compile(r"[Â-ô][^\x00-\x7f]|[ÂÃ] |[\x80-\x9f]")
+_PLAIN_FORMS = {
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, "‘’‚‛ʼ"), ord("'")),
+    **dict.fromkeys(map(ord, "“”„‟"), ord('"')),
+}
+
+# With its slash a prefix is unmistakable. Without, only the usual two are taken for one: the
+# "MT" of MT MITCHELL is a mountain.
+_PREFIX = r"^(?:(?:[FMRS] ?/ ?V|[FM] ?/ ?[BST]|M ?/ ?F ?/? ?V|M\.?F\.?V|[FM]\.?V)[ .:]+)+([A-Z0-9])"
+_ROMAN = {
+    tens + units: str(10 * t + u)
+    for t, tens in enumerate(["", "X", "XX", "XXX"])
+    for u, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    if t or u
+}
+
+
+def tidy(values: pl.Series) -> pl.Series:
+    """The display form of any cell: as published, less the accidents of encoding and spacing."""
+    return _where(values, _UNTIDY, _tidy)
+
+
+def plain(values: pl.Series) -> pl.Series:
+    """Tidy text in upper-case ASCII, with its punctuation."""
+    return _each_not_ascii(values, _transliterate).str.to_uppercase()
+
+
+def name_key(values: pl.Series) -> pl.Series:
+    """The match form of a tidy vessel name: `F/V No.2 Kyung Yang` is `KYUNGYANG2`."""
+    words = plain(values).str.replace(_PREFIX, "$1")
+    words = words.str.replace_all(r"[^A-Z0-9 ]+", " ").str.strip_chars()
+    words = words.str.replace_all(r"(^|[ 0-9])(?:NO|NR) *([0-9])", "$1 $2")
+    words = _where(words, r" [IVX]+$", _final_numeral)
+    words = words.str.replace(r"^ *([0-9][0-9 ]*)([A-Z].*)", "$2 $1")
+    key = words.str.replace_all(r"([0-9]) +([0-9])", "$1-$2").str.replace_all(" ", "", literal=True)
+    return key.zip_with(key != "", values)
+
+
+def _tidy(values: pl.Series) -> pl.Series:
+    # Mending comes first, since mojibake is partly made of control characters and odd spaces.
+    text = _each_not_ascii(values, _mend).str.replace_all(f"{_TERMINAL_ESCAPE}|{_INVISIBLE}", "")
+    return text.str.replace_all(r"\s{2,}|[\s--[ ]]", " ").str.strip_chars().replace("", None)
+
+
+def _mend(text: str) -> str:
+    if _MAYBE_MOJIBAKE.search(text):
+        import ftfy
+
+        text = ftfy.fix_encoding(text)
+    return unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+
+
+def _transliterate(text: str) -> str:
+    from anyascii import anyascii
+
+    return anyascii(text)
+
+
+def _final_numeral(words: pl.Series) -> pl.Series:
+    return words.str.replace(r"[IVX]+$", "") + words.str.extract(r"([IVX]+)$").replace(_ROMAN)
+
+
+def _each_not_ascii(values: pl.Series, change: Callable[[str], str]) -> pl.Series:
+    def each(some: pl.Series) -> pl.Series:
+        distinct = some.unique()
+        return some.replace(distinct, pl.Series(map(change, distinct), dtype=pl.String))
+
+    return _where(values, _NOT_ASCII, each)
+
+
+def _where(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`values`, with those that match `pattern` changed. The rest cost one scan."""
+    rows = values.str.contains(pattern).arg_true()
+    return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
