@@ -24,6 +24,18 @@ _SHORT_WORDS = {
 _EUROPEAN_UNION = {"eu", "ue", "european union"}
 # A name with a second one in brackets, or after "EU": FRA (French Polynesia), EU-HRV.
 _TWO_NAMES = re.compile(r"(.+?) ?\((.+)\)|(EU|UE)[-_./ ]+(.+)", re.IGNORECASE)
+_TERRITORIES = {
+    "AUS": "CCK CXR NFK",
+    "CHN": "HKG MAC",
+    "DNK": "FRO GRL",
+    "FIN": "ALA",
+    "FRA": "ATF BLM GLP GUF MAF MTQ MYT NCL PYF REU SPM WLF",
+    "GBR": "AIA BMU CYM FLK GGY GIB IMN IOT JEY MSR PCN SGS SHN TCA VGB",
+    "NLD": "ABW ANT BES CUW SXM",
+    "NOR": "SJM",
+    "NZL": "COK NIU TKL",
+    "USA": "ASM GUM MNP PRI VIR",
+}
 
 
 def flag(text: str) -> str:
@@ -49,20 +61,6 @@ def _of_two(first: str, second: str) -> str | None:
         if state in codes and codes & set(territories.split()):
             codes.remove(state)
     return codes.pop() if len(codes) == 1 else None
-
-
-_TERRITORIES = {
-    "AUS": "CCK CXR NFK",
-    "CHN": "HKG MAC",
-    "DNK": "FRO GRL",
-    "FIN": "ALA",
-    "FRA": "ATF BLM GLP GUF MAF MTQ MYT NCL PYF REU SPM WLF",
-    "GBR": "AIA BMU CYM FLK GGY GIB IMN IOT JEY MSR PCN SGS SHN TCA VGB",
-    "NLD": "ABW ANT BES CUW SXM",
-    "NOR": "SJM",
-    "NZL": "COK NIU TKL",
-    "USA": "ASM GUM MNP PRI VIR",
-}
 
 
 def _key(name: str) -> str:

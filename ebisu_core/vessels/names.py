@@ -23,9 +23,16 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, "“”„‟"), ord('"')),
 }
 
-# With its slash a prefix is unmistakable. Without, only the usual two are taken for one: the
-# "MT" of MT MITCHELL is a mountain.
-_PREFIX = r"^(?:(?:[FMRS] ?/ ?V|[FM] ?/ ?[BST]|M ?/ ?F ?/? ?V|M\.?F\.?V|[FM]\.?V)[ .:]+)+([A-Z0-9])"
+# With a slash a prefix is unmistakable. Without, only the usual ones count: MT MITCHELL is a
+# mountain. A letter must follow, or FV 12 and MV 12 would be left with the same name.
+_PREFIX = (
+    r"^(?:(?:M ?/? ?F|[FMRS]) ?/ ?V\W*|(?:[FM] ?/ ?[BST]|M\.?F\.?V|[FM]\.?V|FB)\b\W*)+"
+    r"([^A-Z]*[A-Z])"
+)
+_NUMBER_WORD = r"(?:\b|([0-9]))(?:NO|NRO?)\W*([0-9])"
+_NUMBER_SIGN = re.compile(r"№|\b[Nn]\.? ?[º°]")
+# Not after an apostrophe or an initial's full stop: HAWAI'I and J.V. end in letters.
+_FINAL_NUMERAL = r"(?:[ #-]|\bNO\.)[IVX]+\W*$"
 _ROMAN = {
     tens + units: str(10 * t + u)
     for t, tens in enumerate(["", "X", "XX", "XXX"])
@@ -46,12 +53,14 @@ def plain(values: pl.Series) -> pl.Series:
 
 def name_key(values: pl.Series) -> pl.Series:
     """The match form of a tidy vessel name: `F/V No.2 Kyung Yang` is `KYUNGYANG2`."""
-    words = plain(values).str.replace(_PREFIX, "$1")
-    words = words.str.replace_all(r"[^A-Z0-9 ]+", " ").str.strip_chars()
-    words = words.str.replace_all(r"(^|[ 0-9])(?:NO|NR) *([0-9])", "$1 $2")
-    words = _where(words, r" [IVX]+$", _final_numeral)
-    words = words.str.replace(r"^ *([0-9][0-9 ]*)([A-Z].*)", "$2 $1")
-    key = words.str.replace_all(r"([0-9]) +([0-9])", "$1-$2").str.replace_all(" ", "", literal=True)
+    name = _each_not_ascii(values, _transliterate_name).str.to_uppercase()
+    name = _replace(name, _PREFIX, "$1")
+    name = _where(name, _FINAL_NUMERAL, _numeral_as_number)
+    name = _replace(name, _NUMBER_WORD, "${1}#${2}")
+    # The steps above need to see where words end. Spacing plays no part from here on.
+    key = name.str.replace_all(" ", "", literal=True)
+    key = _where(key, r"[^A-Z0-9]", _without_punctuation)
+    key = _replace(key, r"^([0-9][0-9-]*)(.*[A-Z])$", "${2}${1}")
     return key.zip_with(key != "", values)
 
 
@@ -75,8 +84,25 @@ def _transliterate(text: str) -> str:
     return anyascii(text)
 
 
-def _final_numeral(words: pl.Series) -> pl.Series:
-    return words.str.replace(r"[IVX]+$", "") + words.str.extract(r"([IVX]+)$").replace(_ROMAN)
+def _transliterate_name(name: str) -> str:
+    return _transliterate(_NUMBER_SIGN.sub(" #", name))
+
+
+def _numeral_as_number(names: pl.Series) -> pl.Series:
+    names = names.str.replace(r"\W+$", "")
+    stem = names.str.strip_chars_end("IVX")
+    return stem + "#" + names.str.strip_prefix(stem).replace(_ROMAN)
+
+
+def _without_punctuation(keys: pl.Series) -> pl.Series:
+    """Between digits it stays, as a hyphen, so that ALFA 1/2 is not ALFA 12."""
+    hyphened = keys.str.replace_all(r"[^A-Z0-9]+", "-").str.strip_chars("-")
+    return hyphened.str.replace_all(r"-?([A-Z]+)-?", "$1")
+
+
+def _replace(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
+    # Polars finds a pattern several times faster than it fails to replace one.
+    return _where(values, pattern, lambda some: some.str.replace_all(pattern, replacement))
 
 
 def _each_not_ascii(values: pl.Series, change: Callable[[str], str]) -> pl.Series:
