@@ -1,0 +1,219 @@
+"""Delimited text, already in UTF-8.
+
+Python's csv module defines what a file means. Polars is many times faster, but pads a short row
+and guesses at odd quotes, so it gets only the blocks that a pattern has proved regular.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import polars as pl
+
+from ebisu_core import limits
+from ebisu_core.errors import Refused
+from ebisu_core.intake.tables.cells import check_size, tidy
+from ebisu_core.intake.tables.headers import Table, Wanted, clean, column_names, find_header
+from ebisu_core.text import ROW, count
+
+SEPARATORS = ",;\t|"
+BLOCK_BYTES = 2 * limits.MB
+#: The header is among this many first rows that are not blank.
+HEAD_ROWS = 50
+
+_LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_SEP_LINE = re.compile(rb'"?sep=([,;\t|:~^])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_NOTE = re.compile(r"\s*(#\s|\*+\s*\w+\s|```|©|(sources?|notes?)\s*:)", re.IGNORECASE)
+
+
+@dataclass
+class _Cursor:
+    """A place in the text, always between two rows."""
+
+    data: bytes
+    separator: str
+    offset: int = 0
+    #: Rows behind it, blank ones included.
+    row: int = 0
+    #: Where the latest row began.
+    start: int = 0
+    spaced: bool = False
+
+    def rows(self, *, strict: bool = True) -> Iterator[list[str]]:
+        reader = csv.reader(
+            self._lines(), delimiter=self.separator, skipinitialspace=self.spaced, strict=strict
+        )
+        self.start = self.offset
+        try:
+            for cells in reader:
+                self.row += 1
+                yield cells
+                self.start = self.offset
+        except csv.Error as error:
+            raise self.refusal(self._explain(error)) from None
+
+    def refusal(self, fault: str) -> Refused:
+        lf, cr, both = (self.data.count(end, 0, self.start) for end in (b"\n", b"\r", b"\r\n"))
+        return Refused(f"line {lf + cr - both + 1} {fault}")
+
+    def _lines(self) -> Iterator[str]:
+        for line in _LINE.finditer(self.data, self.offset):
+            self.offset = line.end()
+            if self.offset - self.start > limits.ROW_BYTES:
+                size = limits.ROW_BYTES // limits.MB
+                raise self.refusal(f"starts a row of more than {size} MB, which is the limit")
+            # Ctrl-Z ends a DOS text file, and OFAC's.
+            yield line[0].decode().rstrip("\x1a")
+
+    def _explain(self, error: csv.Error) -> str:
+        if "end of data" in str(error):
+            return "opens a quote that is never closed; is the file cut off?"
+        if "field limit" in str(error):
+            return (
+                "opens a quote that is never closed, or has a cell of more than "
+                f"{limits.CELL_CHARS:,} characters, which is the limit"
+            )
+        return "opens a quote that is never closed, or has text after a closing quote"
+
+
+def find_table(data: bytes, wanted: Wanted, separators: str = SEPARATORS) -> Table:
+    """Find the separator and the header row."""
+    offset = 0
+    if declared := _SEP_LINE.match(data):  # Excel obeys this line, and does not show it.
+        separators, offset = declared[1].decode(), declared.end()
+    present = [each for each in separators if each.encode() in data] or [separators[0]]
+    guesses = [_guess(_Cursor(data, each, offset), wanted) for each in present]
+    _, cursor = max(guesses, key=lambda guess: guess[0])
+    headers = next(cursor.rows(), []) if wanted.header is None else wanted.header
+    check_size(0, len(headers))
+    header_row = cursor.row if headers and wanted.header is None else None
+    return Table("", header_row, headers, len(data), lambda: _read(replace(cursor), headers))
+
+
+def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
+    """How much like a table the text is with this separator, and where that table begins."""
+    scout = replace(cursor)
+    rows, places = [], []
+    with suppress(Refused):  # If this is the right separator, reading will meet the fault again.
+        for cells in islice(filter(_filled, scout.rows(strict=False)), HEAD_ROWS):
+            rows.append(cells[: limits.COLUMNS + 1])
+            places.append((scout.start, scout.row - 1))
+    if not rows:
+        return (), cursor
+    at = find_header(rows, wanted) if wanted.header is None else 0
+    first = rows[at]
+    width = len(wanted.header or first)
+    alike = sum(len(cells) == width for cells in rows)
+    spaced = any(first[1:]) and all(cell.startswith(" ") for cell in first[1:] if cell)
+    offset, row = places[at]
+    score = (wanted.fit(first), len(first) > 1, alike, len(first))
+    return score, replace(cursor, offset=offset, row=row, spaced=spaced)
+
+
+def _read(cursor: _Cursor, headers: Sequence[str]) -> pl.DataFrame:
+    schema = pl.Schema({ROW: pl.Int64(), **dict.fromkeys(column_names(headers), pl.String())})
+    unnamed = [at for at, header in enumerate(headers, 1) if not clean(header)]
+    needed = max(set(range(len(schema))) - set(unnamed))
+    blocks = [schema.to_frame()]
+    while cursor.offset < len(cursor.data):
+        end = _block_end(cursor.data, cursor.offset)
+        block = _read_regular(cursor, end, schema)
+        blocks.append(_read_any(cursor, end, schema, needed) if block is None else block)
+        check_size(cursor.row, len(headers))
+    frame = _without_footnotes(tidy(pl.concat(blocks), plain=True))
+    return pl.DataFrame(
+        cells for at, cells in enumerate(frame) if at not in unnamed or _has_text(cells)
+    )
+
+
+def _block_end(data: bytes, start: int) -> int:
+    """A line end about a block away, outside quotes if one is near. Only speed depends on it."""
+    end = start + BLOCK_BYTES
+    quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+    for line in islice(_LINE.finditer(data, end), 100):
+        end = line.end()
+        quotes += line[0].count(b'"')
+        if quotes % 2 == 0:
+            break
+    return min(end, len(data))
+
+
+def _read_regular(cursor: _Cursor, end: int, schema: pl.Schema) -> pl.DataFrame | None:
+    """Read a block with Polars, if each of its rows is whole and is quoted by the book."""
+    width = len(schema) - 1
+    if cursor.spaced or not 1 < width <= 200 or end - cursor.offset > limits.ROW_BYTES:
+        return None
+    block = cursor.data[cursor.offset : end].removesuffix(b"\x1a")
+    if not block.endswith(b"\n"):
+        block += b"\n"
+    gap = rf"\x{ord(cursor.separator):02x}"
+    cell = rf'(?:(?:"[^"\r\x00]*")+|[^"{gap}\r\n\x00\x1a]*)'
+    regular = rf"\A(?:{cell}(?:{gap}{cell}){{{width - 1}}}{gap}*\r?\n)+\z"
+    if not pl.Series([block]).cast(pl.String).str.contains(regular).item():
+        return None
+    frame = pl.read_csv(
+        b"\n" + block,  # Or Polars would look for a byte order mark or a compression format.
+        skip_lines=1,
+        has_header=False,
+        separator=cursor.separator,
+        schema=dict(list(schema.items())[1:]),
+        truncate_ragged_lines=True,
+    )
+    numbers = pl.int_range(cursor.row + 1, cursor.row + 1 + frame.height, eager=True)
+    cursor.offset = end
+    cursor.row += frame.height
+    return frame.insert_column(0, numbers.alias(ROW))
+
+
+def _read_any(cursor: _Cursor, end: int, schema: pl.Schema, needed: int) -> pl.DataFrame:
+    """Read rows one by one, up to the first that passes `end`."""
+    width = len(schema) - 1
+    numbers, rows = [], []
+    for cells in cursor.rows():
+        if len(cells) == width or _fits(cells, cursor, needed, width):
+            numbers.append(cursor.row)
+            rows.append(cells if len(cells) == width else (cells + [""] * width)[:width])
+        if cursor.offset >= end:
+            break
+    if not rows:
+        return schema.to_frame()
+    return tidy(pl.DataFrame([numbers, *zip(*rows, strict=True)], schema, orient="col"))
+
+
+def _fits(cells: list[str], cursor: _Cursor, needed: int, width: int) -> bool:
+    """Whether a row of another width than the header is data, or can be left out. Else refuse."""
+    if not _filled(cells):
+        return False
+    if len(cells) >= needed and not _filled(cells[width:]):
+        return True
+    if _NOTE.match(cells[0]) and (len(cells) == 1 or _only_notes_follow(cursor)):
+        return False
+    hint = "is the file cut off?" if len(cells) < needed else "does a cell lack its quotes?"
+    raise cursor.refusal(f"has {count(len(cells), 'cell')} where the header has {needed}; {hint}")
+
+
+def _only_notes_follow(cursor: _Cursor) -> bool:
+    rows = islice(filter(_filled, replace(cursor).rows()), HEAD_ROWS)
+    return all(_NOTE.match(cells[0]) for cells in rows)
+
+
+def _without_footnotes(frame: pl.DataFrame) -> pl.DataFrame:
+    """Drop the notes under a table, which a spreadsheet pads to the table's width."""
+    height = frame.height
+    while height and frame.width > 2:
+        cells = [cell for cell in frame.row(height - 1)[1:] if cell]
+        if len(cells) > 1 or not _NOTE.match(cells[0]):
+            break
+        height -= 1
+    return frame.head(height)
+
+
+def _filled(cells: list[str]) -> bool:
+    return bool("".join(cells).replace("\0", "").strip())
+
+
+def _has_text(cells: pl.Series) -> bool:
+    return cells.str.contains(r"\S").any()

@@ -1,0 +1,62 @@
+"""Which row is the header, and what its columns are called."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ebisu_core.text import ROW, fold
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the caller knows: some folded headers, or all the names of a file that has none."""
+
+    expected: frozenset[str] = frozenset()
+    header: Sequence[str] | None = None
+
+    def fit(self, cells: Iterable[str]) -> int:
+        """How many of the expected headers are among these cells."""
+        return len(self.expected.intersection(map(fold, cells))) if self.expected else 0
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table that was found in a file. Only the one that is chosen has its rows read."""
+
+    name: str
+    header_row: int | None
+    headers: Sequence[str]
+    size: int
+    read: Callable[[], pl.DataFrame]
+    hidden: bool = False
+
+
+def find_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> int:
+    """The index of the row with most expected headers, or else of the first well-filled row.
+
+    Titles, export details and group names fill few cells.
+    """
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    enough = max(filled) * 2 / 3
+    return max(range(len(rows)), key=lambda at: (wanted.fit(rows[at]), filled[at] > enough))
+
+
+def column_names(headers: Iterable[str]) -> list[str]:
+    """A distinct name for each header: `Reason`, `Reason (2)`, and `column 7` for a blank."""
+    labels = [clean(header) or f"column {at}" for at, header in enumerate(headers, 1)]
+    published = set(labels)
+    taken = {ROW: 1}
+    names = []
+    for label in labels:
+        name = label
+        while name in taken or (name != label and name in published):
+            taken[label] += 1
+            name = f"{label} ({taken[label]})"
+        taken[name] = 1
+        names.append(name)
+    return names
+
+
+def clean(header: str) -> str:
+    return header.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip()

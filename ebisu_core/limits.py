@@ -1,0 +1,23 @@
+"""How much Ebisu reads before it refuses a file. Each limit is well above any real registry."""
+
+MB = 2**20
+
+#: A file, as it arrives.
+FILE_BYTES = 512 * MB
+#: All that a zip holds, once unpacked. An xlsx or ods workbook is a zip.
+UNPACKED_BYTES = 1024 * MB
+#: Lines of a text file, rows of a table, or objects and arrays of a JSON document.
+ROWS = 10_000_000
+COLUMNS = 1_000
+#: Rows times columns.
+CELLS = 200_000_000
+#: One row of delimited text.
+ROW_BYTES = 4 * MB
+#: Below the 131,072 at which Python's csv module stops, so its process-wide setting stays as is.
+CELL_CHARS = 100_000
+#: Levels of JSON or YAML.
+NESTING = 50
+
+#: What opening a workbook may take, plus an allowance for each MB of its unpacked size.
+WORKBOOK_MEMORY, WORKBOOK_MEMORY_PER_MB = 512 * MB, 16 * MB
+WORKBOOK_SECONDS, WORKBOOK_SECONDS_PER_MB = 30, 1
