@@ -9,14 +9,14 @@ from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]
 
-# Two-digit years from these up are in the 1900s. No start lies far ahead, and no end lies far
-# back: an end in 99 is how a registry says "open". So ends are always in the 2000s.
+# A start with a two-digit year from this one up is in the 1900s. An end never is: an end in 99 is
+# how a registry says "open".
 _START_PIVOT = 50
 
 _SERIAL_EPOCH = date(1899, 12, 30)
 _SERIALS = range(10_000, 80_000)  # 1927 to 2119; a smaller number could be a year
 _LAST_SERIAL = (date.max - _SERIAL_EPOCH).days
-_YEARS = range(1800, 2200)  # beside these only 9999, a database's "never", is believed
+_FIRST_YEAR = 1800  # an earlier one is a slip, or a database's way to say "no date"
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -55,9 +55,10 @@ def _pattern(form: str) -> str:
 
 # Patterns are left to `re` to compile on first use: most runs meet only one or two.
 _FORMS = [
+    r"(?P<year>(?:18|19|20|21)\d\d|9999)(?:\.0)?",
     *map(_pattern, ["Y-m-d", "d~b~y", "b~d-y", "Y~b~d", "Y-m", "m-Y", "b~Y", "Y~b"]),
     _pattern("YMD") + r"(?:\.0|t?\d{6}z?)?",
-    _pattern("Y") + r"(?:\.0)?",
+    _pattern("b") + r"-(?P<year>\d\d)",  # Excel shows July 2018 as Jul-18
 ]
 _FORMS_IN_NAMES = [
     rf"(?<![a-z\d]){_pattern(form)}(?![a-z\d])"
@@ -146,7 +147,7 @@ def _date(year: str, month: str | None = None, day: str | None = None, *, end: b
     y = int(year)
     if len(year) == 2:
         y += 2000 if end or y < _START_PIVOT else 1900
-    if y not in _YEARS and y != date.max.year:
+    if y < _FIRST_YEAR:
         raise ValueError("not a plausible year")
     m = (_MONTHS.get(month) or int(month)) if month else 12 if end else 1
     try:

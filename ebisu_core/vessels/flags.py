@@ -21,6 +21,8 @@ _SHORT_WORDS = {
     "islands": "island",
     "states": "state",
 }
+# The one place where punctuation matters: NA is Namibia, and N/A is not.
+_NOT_APPLICABLE = re.compile(r"n\W+a\W*|#n\W*a", re.IGNORECASE)
 _EUROPEAN_UNION = {"eu", "ue", "european union"}
 # A name with a second one in brackets, or after "EU": FRA (French Polynesia), EU-HRV.
 _TWO_NAMES = re.compile(r"(.+?) ?\((.+)\)|(EU|UE)[-_./ ]+(.+)", re.IGNORECASE)
@@ -40,7 +42,7 @@ _TERRITORIES = {
 
 def flag(text: str) -> str:
     """The alpha-3 code for a country's code or name, or ValueError. Territories stay distinct."""
-    code = _codes().get(_key(text))
+    code = None if _NOT_APPLICABLE.fullmatch(text) else _codes().get(_key(text))
     if code is None and (match := _TWO_NAMES.fullmatch(text)):
         code = _of_two(*filter(None, match.groups()))
     if code is None:

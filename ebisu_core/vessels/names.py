@@ -23,16 +23,20 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, "“”„‟"), ord('"')),
 }
 
-# With a slash a prefix is unmistakable. Without, only the usual ones count: MT MITCHELL is a
-# mountain. A letter must follow, or FV 12 and MV 12 would be left with the same name.
-_PREFIX = (
-    r"^(?:(?:M ?/? ?F|[FMRS]) ?/ ?V\W*|(?:[FM] ?/ ?[BST]|M\.?F\.?V|[FM]\.?V|FB)\b\W*)+"
-    r"([^A-Z]*[A-Z])"
-)
-_NUMBER_WORD = r"(?:\b|([0-9]))(?:NO|NRO?)\W*([0-9])"
+# F/V is a prefix even when run into the name. Without a slash only the usual ones count: MT
+# MITCHELL is a mountain. A letter must follow, or FV 12 and MV 12 would be left with one name.
+_PREFIX = r"""(?x) ^ (?:
+    (?: (?:M?F|[MRS]) \ ?/\ ? V
+      | (?: [FM] \ ?/\ ? [BST] | M[./]?F[./]?V | [FM]\.?V | FB ) (?-u:\b)
+    ) [^A-Z0-9]*
+)+ ([^A-Z]*[A-Z])"""
+_NUMBER_WORD = r"(?:(?-u:\b)|([0-9]))(?:NO|NRO?)[^A-Z0-9]*([0-9])"
 _NUMBER_SIGN = re.compile(r"№|\b[Nn]\.? ?[º°]")
 # Not after an apostrophe or an initial's full stop: HAWAI'I and J.V. end in letters.
-_FINAL_NUMERAL = r"(?:[ #-]|\bNO\.)[IVX]+\W*$"
+_FINAL_NUMERAL = r"(?:[ #-]|(?-u:\b)NO\.)[IVX]+[^A-Z0-9]*$"
+_DIVIDED_DIGITS = r"[0-9] *[^A-Z0-9 ][^A-Z0-9]*[0-9]"
+# It stays in front of a name that also ends in a number, lest the two run together.
+_LEADING_NUMBER = r"^([0-9][0-9x]*)(.*[A-Z])$"
 _ROMAN = {
     tens + units: str(10 * t + u)
     for t, tens in enumerate(["", "X", "XX", "XXX"])
@@ -58,9 +62,9 @@ def name_key(values: pl.Series) -> pl.Series:
     name = _where(name, _FINAL_NUMERAL, _numeral_as_number)
     name = _replace(name, _NUMBER_WORD, "${1}#${2}")
     # The steps above need to see where words end. Spacing plays no part from here on.
-    key = name.str.replace_all(" ", "", literal=True)
-    key = _where(key, r"[^A-Z0-9]", _without_punctuation)
-    key = _replace(key, r"^([0-9][0-9-]*)(.*[A-Z])$", "${2}${1}")
+    name = _where(name, _DIVIDED_DIGITS, _mark_divisions)
+    key = name.str.replace_all(r"[^A-Z0-9x]+", "")
+    key = _replace(key, _LEADING_NUMBER, "${2}${1}")
     return key.zip_with(key != "", values)
 
 
@@ -89,19 +93,19 @@ def _transliterate_name(name: str) -> str:
 
 
 def _numeral_as_number(names: pl.Series) -> pl.Series:
-    names = names.str.replace(r"\W+$", "")
+    names = names.str.replace(r"[^A-Z0-9]+$", "")
     stem = names.str.strip_chars_end("IVX")
     return stem + "#" + names.str.strip_prefix(stem).replace(_ROMAN)
 
 
-def _without_punctuation(keys: pl.Series) -> pl.Series:
-    """Between digits it stays, as a hyphen, so that ALFA 1/2 is not ALFA 12."""
-    hyphened = keys.str.replace_all(r"[^A-Z0-9]+", "-").str.strip_chars("-")
-    return hyphened.str.replace_all(r"-?([A-Z]+)-?", "$1")
+def _mark_divisions(names: pl.Series) -> pl.Series:
+    """Punctuation between digits becomes a small x, so that ALFA 1-2 is not ALFA 12."""
+    marked = names.str.replace_all(" ", "", literal=True).str.replace_all(r"[^A-Z0-9]+", "x")
+    return marked.str.replace_all(r"x?([A-Z]+)x?", "$1").str.strip_chars("x")
 
 
 def _replace(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
-    # Polars finds a pattern several times faster than it fails to replace one.
+    # On a large column, finding the few matches first is much faster than replacing in all.
     return _where(values, pattern, lambda some: some.str.replace_all(pattern, replacement))
 
 
