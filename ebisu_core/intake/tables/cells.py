@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, datetime, time
+from datetime import date, time
 from itertools import chain, islice
 
 import polars as pl
@@ -13,6 +13,7 @@ from ebisu_core.intake.tables.headers import column_names
 from ebisu_core.text import ROW
 
 _CHUNK_ROWS = 10_000
+_TEXT = pl.exclude(ROW)
 
 
 def to_cells(rows: pl.DataFrame | Iterable[Mapping[str, object]]) -> pl.DataFrame:
@@ -34,17 +35,27 @@ def to_cells(rows: pl.DataFrame | Iterable[Mapping[str, object]]) -> pl.DataFram
 
 def tidy(frame: pl.DataFrame, *, plain: bool = False) -> pl.DataFrame:
     """Apply the cell rules to row numbers and text. `plain` vouches that no cell has CR or NUL."""
+    if frame.width == 1 or frame.is_empty():
+        return frame.clear()
     # Columns go by position, since Polars reads a name such as `*` or `^a$` as a pattern.
-    numbers, *columns = frame.get_columns()
-    if not plain and columns:
-        odd = frame.select(pl.exclude(ROW).str.contains("[\r\0]").any()).row(0)
-        columns = [
-            _plain(cells) if mend else cells for cells, mend in zip(columns, odd, strict=True)
-        ]
-    columns = [_within_limit(cells, numbers) for cells in columns]
-    frame = pl.DataFrame([numbers, *columns])
-    blank = _blank_rows(columns, frame.height)
-    return frame.filter(~pl.int_range(pl.len()).is_in(blank.implode())) if len(blank) else frame
+    if not plain:
+        odd = _columns_where(frame, _TEXT.str.contains("[\r\0]").any())
+        frame = frame.with_columns(
+            pl.nth(at).str.replace_all("\0", "").str.replace_all("\r\n?", "\n") for at in odd
+        )
+    sizes = _TEXT.str.len_bytes()
+    for at in _columns_where(frame, (sizes.min() == 0) | (sizes.max() > limits.CELL_CHARS)):
+        if long := frame.filter(pl.nth(at).str.len_chars() > limits.CELL_CHARS)[ROW].to_list():
+            raise Refused(
+                f"row {long[0]} has a cell of more than {limits.CELL_CHARS:,} characters, "
+                f"which is the limit (column {frame.columns[at][:60]!r})"
+            )
+        frame = frame.with_columns(pl.when(pl.nth(at) != "").then(pl.nth(at)))
+    return _without_blank_rows(frame)
+
+
+def is_blank(cells: pl.Expr) -> pl.Expr:
+    return ~cells.str.contains(r"\S").fill_null(False)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -70,7 +81,7 @@ def from_mappings(rows: Iterable[Mapping[str, object]]) -> pl.DataFrame:
         columns = {
             str(at): _spell_all([row.get(key) for row in chunk]) for at, key in enumerate(keys)
         }
-        frames.append(pl.DataFrame(columns, height=len(chunk)))
+        frames.append(pl.DataFrame(height=len(chunk)).with_columns(**columns))
     if not keys:
         return pl.DataFrame()
     names = iter(column_names(_valid(str(key)) for key in keys if key != ROW))
@@ -88,7 +99,7 @@ def _chunks(rows: Iterator[Mapping[str, object]]) -> Iterator[list[Mapping[str, 
 
 
 def _as_text(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.String or column.dtype.is_integer():
+    if column.dtype in (pl.String, pl.Categorical, pl.Date) or column.dtype.is_integer():
         return column.cast(pl.String)
     return _spell_all(column.to_list())
 
@@ -107,7 +118,7 @@ def _spell(value: object) -> str | None:
             return None
         case float() if value.is_integer():
             return str(int(value))
-        case date() | datetime() | time():
+        case date() | time():
             return value.isoformat()
         case bytes():
             return value.decode(errors="replace")
@@ -121,28 +132,15 @@ def _valid(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _plain(cells: pl.Series) -> pl.Series:
-    return cells.str.replace_all("\0", "").str.replace_all("\r\n?", "\n")
+def _columns_where(frame: pl.DataFrame, test: pl.Expr) -> list[int]:
+    return [at for at, holds in enumerate(frame.select(test).row(0), 1) if holds]
 
 
-def _within_limit(cells: pl.Series, numbers: pl.Series) -> pl.Series:
-    """The cells with null for the empty ones, unless one is too long."""
-    sizes = cells.str.len_bytes()
-    if (sizes > limits.CELL_CHARS).any():
-        for number in numbers.filter(cells.str.len_chars() > limits.CELL_CHARS):
-            raise Refused(
-                f"row {number} has a cell of more than {limits.CELL_CHARS:,} characters, "
-                f"which is the limit (column {cells.name[:60]!r})"
-            )
-    return cells.set(sizes == 0, None) if sizes.min() == 0 else cells
-
-
-def _blank_rows(columns: list[pl.Series], height: int) -> pl.Series:
-    """Positions of rows with nothing but spaces. The first column clears nearly all of them."""
-    blank = pl.int_range(height, eager=True)
-    for cells in columns:
-        suspects = cells if len(blank) == height else cells.gather(blank)
-        blank = blank.filter(~suspects.str.contains(r"\S").fill_null(False))
-        if blank.is_empty():
-            break
-    return blank
+def _without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    # One column that is filled throughout spares looking at the others.
+    nulls = frame.null_count().row(0)
+    fullest = min(range(1, frame.width), key=nulls.__getitem__)
+    if not frame.select(is_blank(pl.nth(fullest)).any()).item():
+        return frame
+    blank = frame.select(pl.all_horizontal(is_blank(_TEXT))).to_series()
+    return frame.filter(~blank) if blank.any() else frame

@@ -7,6 +7,7 @@ and guesses at odd quotes, so it gets only the blocks that a pattern has proved 
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,7 +16,7 @@ import polars as pl
 
 from ebisu_core import limits
 from ebisu_core.errors import Refused
-from ebisu_core.intake.tables.cells import check_size, tidy
+from ebisu_core.intake.tables.cells import check_size, is_blank, tidy
 from ebisu_core.intake.tables.headers import Table, Wanted, clean, column_names, find_header
 from ebisu_core.text import ROW, count
 
@@ -24,9 +25,12 @@ BLOCK_BYTES = 2 * limits.MB
 #: The header is among this many first rows that are not blank.
 HEAD_ROWS = 50
 
+_THREADS = 4
+#: For a wider table the pattern grows slow to compile.
+_PATTERN_COLUMNS = 200
 _LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:~^])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_NOTE = re.compile(r"\s*(#\s|\*+\s*\w+\s|```|©|(sources?|notes?)\s*:)", re.IGNORECASE)
+_NOTE = re.compile(r"\s*([#*]+\s|```|©|(sources?|notes?)\s*:)", re.IGNORECASE)
 
 
 @dataclass
@@ -84,7 +88,8 @@ def find_table(data: bytes, wanted: Wanted, separators: str = SEPARATORS) -> Tab
     offset = 0
     if declared := _SEP_LINE.match(data):  # Excel obeys this line, and does not show it.
         separators, offset = declared[1].decode(), declared.end()
-    present = [each for each in separators if each.encode() in data] or [separators[0]]
+    head = data[: limits.MB]
+    present = [each for each in separators if each == separators[0] or each.encode() in head]
     guesses = [_guess(_Cursor(data, each, offset), wanted) for each in present]
     _, cursor = max(guesses, key=lambda guess: guess[0])
     headers = next(cursor.rows(), []) if wanted.header is None else wanted.header
@@ -98,7 +103,7 @@ def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
     scout = replace(cursor)
     rows, places = [], []
     with suppress(Refused):  # If this is the right separator, reading will meet the fault again.
-        for cells in islice(filter(_filled, scout.rows(strict=False)), HEAD_ROWS):
+        for cells in islice(filter(_filled, islice(scout.rows(strict=False), 10_000)), HEAD_ROWS):
             rows.append(cells[: limits.COLUMNS + 1])
             places.append((scout.start, scout.row - 1))
     if not rows:
@@ -114,58 +119,68 @@ def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
 
 
 def _read(cursor: _Cursor, headers: Sequence[str]) -> pl.DataFrame:
+    data = cursor.data
+    check_size(data.count(b"\n") or data.count(b"\r"), len(headers))
     schema = pl.Schema({ROW: pl.Int64(), **dict.fromkeys(column_names(headers), pl.String())})
-    unnamed = [at for at, header in enumerate(headers, 1) if not clean(header)]
-    needed = max(set(range(len(schema))) - set(unnamed))
-    blocks = [schema.to_frame()]
-    while cursor.offset < len(cursor.data):
-        end = _block_end(cursor.data, cursor.offset)
-        block = _read_regular(cursor, end, schema)
-        blocks.append(_read_any(cursor, end, schema, needed) if block is None else block)
-        check_size(cursor.row, len(headers))
-    frame = _without_footnotes(tidy(pl.concat(blocks), plain=True))
-    return pl.DataFrame(
-        cells for at, cells in enumerate(frame) if at not in unnamed or _has_text(cells)
-    )
+    unnamed = {at for at, header in enumerate(headers, 1) if not clean(header)}
+    # A separator at the end of the header does not oblige the rows to have one.
+    needed = max(set(range(len(schema))) - unnamed)
+
+    spans = list(_spans(data, cursor.offset))
+    parts = [schema.to_frame()]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        blocks = pool.map(lambda span: _read_regular(cursor, span, schema), spans)
+        for (start, end), block in zip(spans, blocks, strict=True):
+            if block is not None and cursor.offset == start:
+                parts.append(block.with_columns(pl.col(ROW).cast(pl.Int64) + cursor.row))
+                cursor.offset, cursor.row = end, cursor.row + block.height
+            elif cursor.offset < end:
+                parts.append(_read_any(cursor, end, schema, needed))
+            check_size(cursor.row, len(headers))
+
+    frame = _without_footnotes(tidy(pl.concat(parts), plain=True))
+    unused = {at for at in unnamed if frame.select(is_blank(pl.nth(at)).all()).item()}
+    return pl.DataFrame([cells for at, cells in enumerate(frame) if at not in unused])
 
 
-def _block_end(data: bytes, start: int) -> int:
-    """A line end about a block away, outside quotes if one is near. Only speed depends on it."""
-    end = start + BLOCK_BYTES
-    quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
-    for line in islice(_LINE.finditer(data, end), 100):
-        end = line.end()
-        quotes += line[0].count(b'"')
-        if quotes % 2 == 0:
-            break
-    return min(end, len(data))
+def _spans(data: bytes, start: int) -> Iterator[tuple[int, int]]:
+    """Cut the text at line ends, outside quotes if that is easy. A bad cut costs only speed."""
+    while start < len(data):
+        end = min(start + BLOCK_BYTES, len(data))
+        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        for line in islice(_LINE.finditer(data, end), 100):
+            end = line.end()
+            quotes += data.count(b'"', *line.span())
+            if quotes % 2 == 0:
+                break
+        yield start, end
+        start = end
 
 
-def _read_regular(cursor: _Cursor, end: int, schema: pl.Schema) -> pl.DataFrame | None:
+def _read_regular(cursor: _Cursor, span: tuple[int, int], schema: pl.Schema) -> pl.DataFrame | None:
     """Read a block with Polars, if each of its rows is whole and is quoted by the book."""
+    start, end = span
     width = len(schema) - 1
-    if cursor.spaced or not 1 < width <= 200 or end - cursor.offset > limits.ROW_BYTES:
+    if cursor.spaced or not 1 < width <= _PATTERN_COLUMNS or end - start > limits.ROW_BYTES:
         return None
-    block = cursor.data[cursor.offset : end].removesuffix(b"\x1a")
+    # An empty first row keeps Polars from taking a cell for a byte order mark or a gzip header.
+    block = cursor.separator.encode() * (width - 1) + b"\n" + cursor.data[start:end].rstrip(b"\x1a")
     if not block.endswith(b"\n"):
         block += b"\n"
     gap = rf"\x{ord(cursor.separator):02x}"
-    cell = rf'(?:(?:"[^"\r\x00]*")+|[^"{gap}\r\n\x00\x1a]*)'
+    cell = rf'(?:(?:"[^"\r\x00]*")+|[^"{gap}\r\n\x00]*)'
     regular = rf"\A(?:{cell}(?:{gap}{cell}){{{width - 1}}}{gap}*\r?\n)+\z"
     if not pl.Series([block]).cast(pl.String).str.contains(regular).item():
         return None
     frame = pl.read_csv(
-        b"\n" + block,  # Or Polars would look for a byte order mark or a compression format.
-        skip_lines=1,
+        block,
         has_header=False,
         separator=cursor.separator,
         schema=dict(list(schema.items())[1:]),
         truncate_ragged_lines=True,
+        extra_columns="ignore",
     )
-    numbers = pl.int_range(cursor.row + 1, cursor.row + 1 + frame.height, eager=True)
-    cursor.offset = end
-    cursor.row += frame.height
-    return frame.insert_column(0, numbers.alias(ROW))
+    return frame.with_row_index(ROW).slice(1)
 
 
 def _read_any(cursor: _Cursor, end: int, schema: pl.Schema, needed: int) -> pl.DataFrame:
@@ -192,6 +207,8 @@ def _fits(cells: list[str], cursor: _Cursor, needed: int, width: int) -> bool:
     if _NOTE.match(cells[0]) and (len(cells) == 1 or _only_notes_follow(cursor)):
         return False
     hint = "is the file cut off?" if len(cells) < needed else "does a cell lack its quotes?"
+    if len(cells) == 1:
+        hint += " If the line is a note, start it with `# `"
     raise cursor.refusal(f"has {count(len(cells), 'cell')} where the header has {needed}; {hint}")
 
 
@@ -213,7 +230,3 @@ def _without_footnotes(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _filled(cells: list[str]) -> bool:
     return bool("".join(cells).replace("\0", "").strip())
-
-
-def _has_text(cells: pl.Series) -> bool:
-    return cells.str.contains(r"\S").any()

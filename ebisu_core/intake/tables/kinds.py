@@ -29,6 +29,7 @@ _CLUTTER = re.compile(
 _BLANK = re.compile(rb"[\s\0\x1a]*+\Z")
 _MARKUP = re.compile(rb"\s*+<(?:[!?]|[a-zA-Z][\w:-]*+(?:\s[^<>]*+)?/?>(?![,;|]))")
 _JSON = re.compile(rb'\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[\[\]{"]|\Z))')
+_WIDE = re.compile(rb"\0?(?:[^\0]\0){4}")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
@@ -51,14 +52,14 @@ def find_tables(data: bytes, wanted: Wanted, encoding: str | None) -> list[Table
         raise Refused("the file is empty")
     if len(_CONTROL.findall(head)) > 2 + len(head) // 100:
         raise Refused("the file is binary data, not a table")
+    if _WIDE.match(head):
+        raise Refused("the file is binary data, or UTF-16 without its mark; if so, set `encoding`")
     if _MARKUP.match(data):
         title = re.search(r"<title>\s*([^<]{1,80}?)\s*</", head.decode(errors="ignore"), re.I)
         titled = f" (its title is {title[1]!r})" if title else ""
         raise Refused(f"the file is an HTML or XML page, not a table{titled}")
     if _JSON.match(data):
         return documents.find_tables(data, wanted)
-    if len(data) > limits.ROWS and data.count(b"\n" if b"\n" in head else b"\r") > limits.ROWS:
-        raise Refused(f"the file has more than {limits.ROWS:,} lines, which is the limit")
     return [delimited.find_table(data, wanted)]
 
 

@@ -1,8 +1,8 @@
 """Excel and OpenDocument workbooks, read as one CSV per sheet.
 
 calamine allocates the whole rectangle around a sheet's cells, and a failed allocation ends the
-process: one stray cell at XFD1048576, or one damaged byte, asks for hundreds of GB. So it runs in
-a process of its own, with a cap on memory and time.
+process: one stray cell at ZZ100000, or one damaged byte, asks for gigabytes. So it runs in a
+process of its own, with a cap on memory and time.
 """
 
 import marshal
@@ -46,7 +46,7 @@ def _convert(data: bytes, megabytes: int) -> list[tuple[str, bool, bytes]]:
         raise EbisuError(f"cannot read workbooks: {said.splitlines()[-1]}")
     if "PasswordError" in said:
         raise Refused("the workbook is protected by a password; save it without one")
-    if "memory allocation" in said or "MemoryError" in said:
+    if any(sign in said for sign in ("memory allocation", "MemoryError", "Cell limit exceeded")):
         raise Refused(
             f"the workbook needs more than {memory // limits.MB:,} MB to open, which is the limit; "
             "it is damaged, or a sheet has a stray cell far from its table"
