@@ -1,0 +1,106 @@
+"""Gives the vessels of a replayed history the ids that they had before it."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ebisu_core.history.pairing import among
+
+#: An id out of use, and the report it last stood for. An alias also names the id that won.
+RETIRED = pl.Schema(dict.fromkeys(("vessel_id", "report_id", "alias_of"), pl.Int64))
+
+_NEVER = 2**62
+
+
+@dataclass(frozen=True)
+class Settlement:
+    #: The `permanent_id` of each provisional `vessel_id`.
+    ids: pl.DataFrame
+    retired: pl.DataFrame
+    last_id: int
+
+    def apply(self, frame: pl.DataFrame, column: str = "vessel_id") -> pl.DataFrame:
+        # Provisional ids run -1, -2, ... and `ids` is in that order.
+        given = pl.col(column)
+        place = pl.when(given < 0).then(-given - 1)
+        permanent = pl.lit(self.ids["permanent_id"]).gather(place)
+        return frame.with_columns(pl.coalesce(permanent, given).alias(column))
+
+
+def settle(
+    old: pl.DataFrame,
+    new: pl.DataFrame,
+    reports: pl.DataFrame,
+    retired: pl.DataFrame,
+    moment: int,
+    last_id: int,
+) -> Settlement | None:
+    """Settles the provisional ids in the spans `new`, which were replayed from `moment`.
+
+    An id follows its earliest report. Where several reach one vessel, the oldest wins and the
+    others become aliases. Ids are never reused: one out of use returns only to its own key.
+    None means that an id from before `moment` lost, so the replay must start further back.
+    """
+    later = old.filter(pl.col("since") >= moment).drop_nulls("vessel_id")
+    loose = later.join(old.filter(pl.col("since") < moment), on="vessel_id", how="anti")
+    claims = _claims(loose.rename({"vessel_id": "old_id"}), new)
+    own_id = pl.when(pl.col("vessel_id") > 0).then("vessel_id")
+    claims = claims.with_columns(
+        winner=pl.min_horizontal(pl.col("old_id").min().over("vessel_id"), own_id)
+    )
+    if claims.select((own_id != pl.col("winner")).any()).item():
+        return None
+    kept = claims.filter(pl.col("old_id") == pl.col("winner")).select("vessel_id", "old_id")
+
+    aliases = claims.select(vessel_id="old_id", alias_of="winner")
+    unused = (
+        loose.filter(~pl.col("vessel_id").is_in(kept["old_id"].implode()))
+        .sort("since", "report_id")
+        .unique("vessel_id", keep="first")
+        .join(aliases, on="vessel_id", how="left")
+    )
+    retired = pl.concat([retired, unused.select(RETIRED.names())])
+    born = new.filter(pl.col("vessel_id") < 0)
+    revived = _revivals(born.filter(~among("vessel_id", kept)), reports, retired)
+
+    count = -(born.select(pl.col("vessel_id").min()).item() or 0)
+    ids = pl.select(vessel_id=-pl.int_range(1, count + 1)).join(
+        pl.concat([kept, revived]), on="vessel_id", how="left", maintain_order="left"
+    )
+    fresh = pl.col("old_id").is_null().cum_sum().cast(pl.Int64) + last_id
+    return Settlement(
+        ids.select("vessel_id", permanent_id=pl.coalesce("old_id", fresh)),
+        retired.filter(~pl.col("vessel_id").is_in(revived["old_id"].implode())),
+        last_id + ids["old_id"].null_count(),
+    )
+
+
+def _claims(loose: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """For each old id, the first vessel that has one of its reports at the same time."""
+    overlap = (pl.col("since") < pl.col("until_new").fill_null(_NEVER)) & (
+        pl.col("since_new") < pl.col("until").fill_null(_NEVER)
+    )
+    return (
+        loose.join(new.filter(among("report_id", loose)), on="report_id", suffix="_new")
+        .drop_nulls("vessel_id")
+        .filter(overlap)
+        .sort("since", "since_new", "report_id")
+        .unique("old_id", keep="first")
+        .select("vessel_id", "old_id")
+    )
+
+
+def _revivals(nameless: pl.DataFrame, reports: pl.DataFrame, retired: pl.DataFrame) -> pl.DataFrame:
+    """Retired ids whose key has come back, as after a rollback that is undone."""
+    keys = reports.select("report_id", "key")
+    offers = retired.select("report_id", old_id="vessel_id").join(
+        keys.filter(among("report_id", retired)), on="report_id"
+    )
+    return (
+        nameless.join(keys.filter(among("key", offers)), on="report_id")
+        .join(offers, on="key")
+        .sort("old_id", "since", "report_id")
+        .unique("old_id", keep="first", maintain_order=True)
+        .unique("vessel_id", keep="first")
+        .select("vessel_id", "old_id")
+    )

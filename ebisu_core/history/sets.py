@@ -1,0 +1,63 @@
+"""Rows by their hash, and sets of report ids as a few bytes."""
+
+import io
+
+import polars as pl
+from xxhash import xxh3_128_digest
+
+_SLICE = 100_000
+
+
+def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
+    """A 128-bit hash of each row, whatever the order of columns. Polars' own is not stable."""
+    if cells.is_empty():
+        return pl.Series("hash", [], pl.Binary)
+    # Cells never hold a NUL, so it can separate them.
+    columns = [pl.nth(cells.columns.index(name)).fill_null("") for name in sorted(cells.columns)]
+    seed = int.from_bytes(xxh3_128_digest("\0".join([salt, *sorted(cells.columns)]).encode())[:8])
+    joined = pl.concat_str(columns, separator="\0").cast(pl.Binary)
+    parts = []
+    for rows in cells.iter_slices(_SLICE):
+        texts = rows.select(joined).to_series().to_list()
+        parts.append(pl.Series("hash", [xxh3_128_digest(text, seed) for text in texts], pl.Binary))
+    return pl.concat(parts)
+
+
+def as_numbers(hashes: pl.Series) -> pl.Series:
+    """Half the memory, and quicker to join."""
+    return hashes.bin.reinterpret(dtype=pl.UInt128, endianness="big")
+
+
+def find(hashes: pl.Series, reports: pl.DataFrame) -> pl.Series:
+    """The `report_id` that each hash has in `reports`, or null.
+
+    A row that a file repeats exactly is a report each time, so the nth copy finds the nth report.
+    """
+    rows, known = hashes.to_frame("hash"), reports.select("hash", "report_id")
+    found = rows.join(known.unique("hash", keep="first"), "hash", "left", maintain_order="left")
+    if found["report_id"].drop_nulls().is_duplicated().any():
+        nth = pl.int_range(pl.len()).over("hash").alias("nth")
+        found = rows.with_columns(nth).join(
+            known.with_columns(nth), ["hash", "nth"], "left", maintain_order="left"
+        )
+    return found["report_id"]
+
+
+def pack(frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer, compression="zstd", compression_level=1, statistics=False)
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> pl.DataFrame:
+    return pl.read_parquet(data)
+
+
+def pack_ids(ids: pl.Series) -> bytes:
+    """Sorted ids are mostly consecutive, so their gaps compress to almost nothing."""
+    ordered = ids.sort()
+    return pack((ordered - ordered.shift(1, fill_value=0)).to_frame("gap"))
+
+
+def unpack_ids(data: bytes) -> pl.Series:
+    return unpack(data)["gap"].cum_sum().alias("report_id")

@@ -1,0 +1,161 @@
+"""A source's history as spans: report R stood for vessel V from one moment until another."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ebisu_core.history.pairing import Matching, among
+
+#: A span holds from `since` up to, and not at, `until`. A rejected report has no vessel.
+SPANS = pl.Schema(
+    dict.fromkeys(("report_id", "vessel_id", "since", "until", "successor_id"), pl.Int64)
+)
+
+_OPEN = pl.col("until").is_null()
+_LINK = ("vessel_id", "report_id")
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one batch did. The frames pair `vessel_id` with `report_id`."""
+
+    #: The touched vessels' reports, before the batch and after it.
+    before: pl.DataFrame
+    after: pl.DataFrame
+    #: For new vessels with a past, its last reports, and the `former_id` that they stood for.
+    earlier: pl.DataFrame
+    #: The identifier that each paired vessel was `paired_on`.
+    pairs: pl.DataFrame
+
+    def reworded(self) -> pl.DataFrame:
+        """The vessels that stayed, but with other reports: an `old_id` and a `new_id` of each."""
+        if self.before.is_empty():
+            return self.before.select("vessel_id", old_id="report_id", new_id="report_id")
+        ids = pl.col("report_id").sort()
+        old, new = (side.group_by("vessel_id").agg(ids) for side in (self.before, self.after))
+        both = old.join(new, on="vessel_id").filter(
+            pl.col("report_id") != pl.col("report_id_right")
+        )
+        return both.select(
+            "vessel_id",
+            old_id=pl.col("report_id").list.last(),
+            new_id=pl.col("report_id_right").list.last(),
+        )
+
+
+class Timeline:
+    """Replays batches. New vessels get negative ids, which `ids.settle` makes permanent."""
+
+    def __init__(self, reports: pl.DataFrame, spans: pl.DataFrame, matching: Matching) -> None:
+        """`reports` holds every report's `report_id`, its `key`, and the matching's columns."""
+        self.reports = reports
+        self.spans = spans
+        self.matching = matching
+        self._born = 0
+
+    def rewind(self, moment: int) -> None:
+        """Forgets the batches at and after `moment`."""
+        ended = pl.col("until") < moment
+        self.spans = self.spans.filter(pl.col("since") < moment).with_columns(
+            pl.when(ended).then(pl.col("until", "successor_id"))
+        )
+
+    def present(self) -> pl.DataFrame:
+        return self.spans.filter(_OPEN).select(_LINK)
+
+    def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
+        """Applies the batch that lists these reports. Work grows with what changed."""
+        present = self.present()
+        listed, stood = pl.col("report_id").is_in(members.implode()), among("report_id", present)
+        live = self.reports.with_columns(listed=listed, stood=stood)
+        listed, stood = pl.col("listed"), pl.col("stood")
+        moved = live.filter(listed != stood)
+
+        named = live.filter(listed) if partial else moved
+        touched = among("key", named) if len(present) else pl.col("key").is_not_null()
+        new = live.filter(listed & touched)
+        if partial:
+            touched = among("key", live.filter(stood & self.matching.resembles(new)))
+        old = live.filter(stood & touched).join(present, on="report_id")
+        pairs = self.matching.pair(old, new)
+        if partial:
+            old = old.filter(among("vessel_id", pairs) | among("key", new))
+
+        strangers = new.filter(~among("key", pairs))
+        departed = self._departed(strangers, present)
+        returns = self.matching.pair(departed, strangers)
+        strangers = strangers.filter(~among("key", returns))
+        births = self._births(strangers)
+        ids = pl.concat([pairs, returns, births], how="diagonal")
+
+        before = old.select(_LINK)
+        after = new.select("report_id", "key").join(ids, on="key").select(_LINK)
+        returned = departed.filter(among("vessel_id", returns))
+        earlier = [returned.select(*_LINK, former_id="vessel_id"), self._kin(strangers, births)]
+        rejected = moved.filter(pl.col("key").is_null())
+        self._move(moment, before, after, rejected.filter(stood), rejected.filter(listed))
+        return Step(before, after, pl.concat(earlier), pl.concat([pairs, returns]))
+
+    def _departed(self, strangers: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
+        """The last reports of removed vessels that a stranger might be."""
+        closed = self.spans.filter(~_OPEN)
+        alike = self.reports.filter(among("report_id", closed)).filter(
+            self.matching.resembles(strangers.head(len(strangers) if len(closed) else 0))
+        )
+        vessels = closed.filter(among("report_id", alike))
+        gone = closed.filter(among("vessel_id", vessels)).join(present, on="vessel_id", how="anti")
+        last = gone.filter(pl.col("until") == pl.col("until").max().over("vessel_id"))
+        return self.reports.filter(among("report_id", last)).join(last.select(_LINK), "report_id")
+
+    def _births(self, strangers: pl.DataFrame) -> pl.DataFrame:
+        keys = strangers.select(pl.col("key").unique(maintain_order=True))
+        first, self._born = self._born + 1, self._born + len(keys)
+        return keys.with_columns(vessel_id=-pl.int_range(first, self._born + 1))
+
+    def _kin(self, strangers: pl.DataFrame, births: pl.DataFrame) -> pl.DataFrame:
+        """For each newborn vessel, the latest report of a related one."""
+        kinship = self.matching.kinship
+        known = self.reports.filter(among("report_id", self.spans))
+        relatives = known.filter(among(kinship, strangers if len(known) else known))
+        latest = (
+            self.spans.filter(among("report_id", relatives))
+            .drop_nulls("vessel_id")
+            .join(relatives.select("report_id", "key", "hash", kinship), on="report_id")
+            .sort("until", "since", "key", "hash", descending=True)
+            .unique(kinship, keep="first", maintain_order=True)
+            .select(kinship, "report_id", former_id="vessel_id")
+        )
+        return (
+            latest.join(strangers.select(kinship, "key"), on=kinship, maintain_order="left")
+            .unique("key", keep="first")
+            .join(births, on="key")
+            .select(*_LINK, "former_id")
+        )
+
+    def _move(
+        self,
+        moment: int,
+        before: pl.DataFrame,
+        after: pl.DataFrame,
+        rejects_gone: pl.DataFrame,
+        rejects_come: pl.DataFrame,
+    ) -> None:
+        opened = after.join(before, on=_LINK, how="anti") if len(before) else after
+        closed = before.join(after, on=_LINK, how="anti") if len(before) else before
+        closing = _OPEN & (among("report_id", closed) | among("report_id", rejects_gone))
+        heirs = after.filter(among("vessel_id", closed))
+        successors = heirs.group_by("vessel_id").agg(successor_id=pl.col("report_id").max())
+        ended = (
+            self.spans.filter(closing)
+            .drop("successor_id")
+            .with_columns(until=pl.lit(moment, pl.Int64))
+        )
+        begun = pl.concat([opened, rejects_come.select("report_id")], how="diagonal")
+        self.spans = pl.concat(
+            [
+                self.spans.filter(~closing),
+                ended.join(successors, on="vessel_id", how="left"),
+                begun.with_columns(since=pl.lit(moment, pl.Int64)),
+            ],
+            how="diagonal",
+        )

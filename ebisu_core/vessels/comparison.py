@@ -1,0 +1,94 @@
+"""What differs in meaning between two states of a vessel."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import polars as pl
+from anyascii import anyascii
+
+from ebisu_core.vessels import measures, names
+from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
+
+State = Mapping[str, Any]
+
+_EXACT = ("imo", "mmsi", "flag", "call_sign", "year_built", "status", "previous_flags")
+
+
+def differences(
+    old: State, new: State, unsupplied: Collection[str]
+) -> tuple[dict[str, list[Any]], list[str]]:
+    """The changed fields as [old, new], and those that differ but cannot be compared.
+
+    `unsupplied` are the fields that either state's layout lacks.
+    """
+    changed, incomparable = {}, []
+    for name, before, after in _unequal(old, new):
+        if name in unsupplied:
+            continue
+        schemes, units = (
+            [json.loads(state[part]).get(name) if state[part] else None for state in (old, new)]
+            for part in ("schemes", "units")
+        )
+        if before is None or after is None:
+            same = False
+        elif None not in schemes and schemes[0] != schemes[1]:
+            incomparable.append(name)
+            continue
+        elif name == "name":
+            same = old["name_key"] == new["name_key"]
+        elif isinstance(before, float) and isinstance(after, float):
+            slack = sum(map(measures.rounding, (before, after), units))
+            same = units[0] != units[1] and abs(before - after) <= slack + 1e-3
+        else:
+            same = _same(name, before, after)
+        if not same:
+            changed[name] = [before, after]
+    return changed, incomparable
+
+
+def _unequal(old: State, new: State) -> Iterator[tuple[str, Any, Any]]:
+    for name in FIELDS:
+        if old[name] != new[name]:
+            values = (old[name], new[name])
+            before, after = (json.loads(v) if v and name in JSON_FIELDS else v for v in values)
+            yield name, before, after
+    if old["extras"] != new["extras"]:
+        before, after = (json.loads(state["extras"] or "{}") for state in (old, new))
+        for name in sorted(before.keys() | after.keys()):
+            if before.get(name) != after.get(name):
+                yield name, before.get(name), after.get(name)
+
+
+def _same(name: str, before: Any, after: Any) -> bool:
+    if name in _EXACT:
+        return False
+    if name == "previous_names":
+        first, second = (set(names.name_key(pl.Series(given))) for given in (before, after))
+        return first == second
+    if name in PERIOD_FIELDS:
+        return _periods(before) == _periods(after)
+    return _same_text(str(before), str(after))
+
+
+def _periods(periods: list[dict[str, str | None]]) -> set[tuple[str, ...]]:
+    return {tuple("".join(_words(part or "")) for part in period.values()) for period in periods}
+
+
+def _same_text(before: str, after: str) -> bool:
+    """Equal but for case, accents, spacing, punctuation, leading zeros or number format."""
+    if all(re.fullmatch(r"-?\d+([.,]\d+)?", text, re.ASCII) for text in (before, after)):
+        return len({_number(before), _number(after)}) == 1
+    first, second = _words(before), _words(after)
+    unpadded = ([word.lstrip("0") for word in words] for words in (first, second))
+    return "".join(first) == "".join(second) or next(unpadded) == next(unpadded)
+
+
+def _number(text: str) -> tuple[str, str]:
+    whole, _, fraction = text.replace(",", ".").partition(".")
+    return whole.lstrip("0"), fraction.rstrip("0")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall("[A-Z]+|[0-9]+", (text if text.isascii() else anyascii(text)).upper())

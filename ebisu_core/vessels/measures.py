@@ -1,0 +1,84 @@
+"""Numbers as registries write them, with their units and the schemes that they are measured in."""
+
+import polars as pl
+
+from ebisu_core.text import fold
+from ebisu_core.vessels.fields import Kind
+
+#: Each unit's size in metres or kilowatts.
+FACTORS = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "kW": 1.0, "hp": 0.745699872, "ps": 0.73549875}
+
+_UNITS: dict[Kind, dict[str, str]] = {
+    "length": {
+        "m": "m meter meters metre metres mtr mts",
+        "cm": "cm",
+        "ft": "ft foot feet",
+    },
+    "power": {
+        "kW": "kw kilowatt kilowatts kilowattskw",
+        "hp": "hp bhp horsepower horsepowerhp",
+        "ps": "ps cv pferdestärke pferdestärkeps",
+    },
+}
+UNITS = {
+    kind: {word: unit for unit, words in units.items() for word in words.split()}
+    for kind, units in _UNITS.items()
+}
+
+_SCHEMES = {
+    "LOA": "loa oa overall lengthoverall lengthoverallloa",
+    "LBP": "lbp lpp pp betweenpp lengthbetweenperpendiculars lengthbetweenperpendicularslpp",
+    "registered": "reg rl register registered registeredlength lengthregistered",
+    "GT": "gt grosstonnage grosstonnagegt",
+    "GRT": "grt grossregistertonnage grossregisteredtonnage grossregistertonnagegrt",
+}
+SCHEMES = {word: scheme for scheme, words in _SCHEMES.items() for word in words.split()}
+
+_NUMBER_AND_UNIT = r"^\+?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?) ?(?<unit>\pL[\pL\d/ .]*)?$"
+_AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def _written_with(decimal: str, thousands: str) -> str:
+    whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{thousands}' ]\d{{3}})+)"
+    return rf"^{whole}(?:[{decimal}]\d*)?(?:[eE][+-]?\d+)?$"
+
+
+_POINT, _COMMA = _written_with(".", ","), _written_with(",", ".")
+
+
+def scheme(text: str) -> str:
+    """One spelling for each way to measure: `Overall` and `Length Overall (LOA)` are `LOA`."""
+    return SCHEMES.get(fold(text), text.casefold())
+
+
+def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
+    """The `number` and `unit` in each text. The mark decides only where both readings work."""
+    digits = pl.col("number")
+    point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
+    by_comma = comma if decimal_mark == "," else comma & ~point
+    number = (
+        pl.when(by_comma)
+        .then(digits.str.replace_many([".", "'", " ", ","], ["", "", "", "."]))
+        .when(point)
+        .then(digits.str.replace_many([",", "'", " "], [""]))
+        .cast(pl.Float64, strict=False)
+    )
+    parts = texts.str.extract_groups(_NUMBER_AND_UNIT).struct.unnest()
+    return parts.with_columns(number=pl.when(number.is_finite()).then(number))
+
+
+def decimal_evidence(texts: pl.Series) -> tuple[set[str], str | None]:
+    """The decimal marks for which some text is proof, and a text that reads both ways."""
+    digits = texts.str.extract(r"^\s*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
+    point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
+    proofs = {".": point & ~comma, ",": comma & ~point}
+    doubtful = digits.filter(digits.str.contains(_AMBIGUOUS))
+    return {mark for mark, proof in proofs.items() if proof.any()}, next(iter(doubtful), None)
+
+
+def rounding(value: float, unit: str | None) -> float:
+    """How far a converted value may be off, given the digits that were published."""
+    factor = FACTORS[unit] if unit else 1.0
+    published = round(value / factor, 2)
+    digits = next(n for n in range(3) if round(published, n) == published)
+    return factor * 0.5 / float(10**digits)

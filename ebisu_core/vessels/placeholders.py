@@ -1,0 +1,41 @@
+"""What registries write when they have nothing to say."""
+
+import re
+
+import polars as pl
+
+from ebisu_core.vessels.fields import Kind
+
+_ANYWHERE = (
+    "none|noneknown|nil|null|nan|unknown|unk|notknown|notavailable|notapplicable|notspecified"
+    "|notprovided|nodata|blank|pending|tba|tbd"
+)
+# Two letters can be real: NA is Namibia and NE is Niger, and either could be a name.
+_BY_KIND: dict[Kind, str] = {
+    "name": "noname|unnamed|sinnombre",
+    "names": "na|no|0|noname|unnamed",
+    "flag": "x{2,3}",
+    "flags": "na|no|0|x{2,3}",
+    "imo": "na|ne|no|noteligible|0+1?",
+    "mmsi": "na|ne|no|0+",
+    "call_sign": "na|ne|no|0+|x+",
+    "code": "na|0+",
+    "year": "na|0+",
+    "date": "na|0+",
+}
+
+
+def _pattern(kind: Kind) -> str:
+    """Matches a placeholder in any case, whatever punctuation is in it or around it."""
+    gap = r"[\x00-/:-@\[-`{-\x7f]*"
+    words = f"{_ANYWHERE}|{_BY_KIND.get(kind, 'na')}"
+    spaced = re.sub(r"(?<=[a-z])(?=[a-z])", lambda _: gap, words).replace("0+", "[0.,]+")
+    return rf"(?i)^{gap}(?:{spaced}|n ?[/.] ?a)?{gap}$"
+
+
+def is_placeholder(text: str, kind: Kind) -> bool:
+    return re.match(_pattern(kind), text) is not None
+
+
+def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:
+    return texts.set(texts.str.contains(_pattern(kind)).fill_null(False), None)

@@ -1,0 +1,188 @@
+"""How each kind of value is read: tidy text in, a value or a problem out. Nothing is guessed."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+
+import polars as pl
+
+from ebisu_core.text import fold
+from ebisu_core.vessels import fao, names
+from ebisu_core.vessels.dates import DateOrder, parse_date
+from ebisu_core.vessels.distinct import Partly, Reader, each, to_json
+from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
+from ebisu_core.vessels.flags import flag
+from ebisu_core.vessels.placeholders import is_placeholder
+
+_YES = "yes y true t 1"
+_NO = "no n false f 0"
+_STATUSES = {
+    "active": f"{_YES} active approved authorised authorized current listed valid licensed",
+    "withdrawn": f"{_NO} withdrawn inactive deleted delisted deregistered removed revoked "
+    "cancelled suspended expired sunk scrapped",
+}
+
+
+def reader(kind: Kind, date_order: DateOrder | None) -> Reader:
+    """The reader of any kind but the numbers, which need their unit as well."""
+    if kind in PERIOD_FIELDS:
+        return each(partial(_periods, PERIOD_FIELDS[kind], date_order))
+    if kind == "date":
+        return each(lambda text: _date(text, date_order, False))
+    return _READERS[kind]
+
+
+def _checked(value: pl.Series, valid: pl.Series, problem: str) -> pl.DataFrame:
+    return pl.select(
+        value=pl.when(valid).then(value), problem=pl.when(~valid).then(pl.lit(problem))
+    )
+
+
+def _text(texts: pl.Series) -> pl.DataFrame:
+    return texts.to_frame("value").with_columns(problem=pl.lit(None, pl.String))
+
+
+def _code(texts: pl.Series) -> pl.DataFrame:
+    """A spreadsheet turns the code 35571 into `35571.0` or `35,571`."""
+    spoilt = texts.str.contains(r"^(\d+[.,]0|[1-9]\d{0,2}([,. ]\d{3})+)$").fill_null(False)
+    return _text(_digits(texts).zip_with(spoilt, texts) if spoilt.any() else texts)
+
+
+def _digits(texts: pl.Series) -> pl.Series:
+    return texts.str.replace(r"[.,]0{1,2}$", "").str.replace_all(r"[,.' ]", "")
+
+
+def _imo(texts: pl.Series) -> pl.DataFrame:
+    digits = _digits(texts.str.replace(r"^(?i:IMO|LR)[ :#.-]*(?i:no\.?)?", ""))
+    number = pl.col("value").cast(pl.Int32, strict=False)
+    weighted = pl.sum_horizontal(number // 10**place % 10 * (place + 1) for place in range(1, 7))
+    problem = (
+        pl.when(~pl.col("value").str.contains("^[0-9]{7}$"))
+        .then(pl.lit("an IMO number has seven digits"))
+        .when(number % 1_111_111 == 0)
+        .then(pl.lit("one digit repeated is not an IMO number"))
+        .when(weighted % 10 != number % 10)
+        .then(pl.lit("the IMO check digit is wrong"))
+    )
+    return (
+        digits.to_frame("value")
+        .with_columns(problem=problem)
+        .with_columns(value=pl.when(pl.col("problem").is_null()).then("value"))
+    )
+
+
+def _mmsi(texts: pl.Series) -> pl.DataFrame:
+    digits = _digits(texts)
+    valid = digits.str.contains("^[2-7][0-9]{8}$")
+    return _checked(digits, valid, "an MMSI has nine digits, the first 2 to 7")
+
+
+def _call_sign(texts: pl.Series) -> pl.DataFrame:
+    sign = names.plain(texts).str.replace_many([" ", "-", "."], [""])
+    valid = sign.str.contains("^[A-Z0-9]{3,12}$")
+    return _checked(sign, valid, "a call sign is 3 to 12 letters and digits")
+
+
+def _year(text: str) -> int:
+    years = re.findall(r"(?<!\d)([12])[,. ]?(\d{3})(?!\d)", text)
+    if len(years) != 1 or not 1800 <= (year := int("".join(years[0]))) <= 2100:
+        raise ValueError("not a year")
+    return year
+
+
+def _choice(meanings: dict[str, str]) -> Callable[[str], str]:
+    words = {word: meaning for meaning, spellings in meanings.items() for word in spellings.split()}
+
+    def choose(text: str) -> str:
+        if fold(text) not in words:
+            raise ValueError(f"neither {' nor '.join(map(repr, meanings))}; add it to `lookups`")
+        return words[fold(text)]
+
+    return choose
+
+
+def _items(kind: Kind, separators: str, text: str) -> list[str]:
+    """The items of a list from a plugin, or of a cell that holds several."""
+    try:
+        items = json.loads(text) if text.startswith('["') else re.split(separators, text)
+    except ValueError:
+        items = [text]
+    trimmed = (str(item).strip() for item in items if item is not None)
+    return [item for item in trimmed if not is_placeholder(item, kind)]
+
+
+def _listed(items: list[str]) -> str | None:
+    return to_json(sorted(set(items))) if items else None
+
+
+def _flags(text: str) -> str | None:
+    # "Korea, Republic of" is one flag, so the whole cell gets the first try.
+    with suppress(ValueError):
+        return _listed([flag(text)])
+    known, unknown = [], []
+    for item in _items("flags", r"[,;/|]", text):
+        try:
+            known.append(flag(item))
+        except ValueError:
+            unknown.append(item)
+    if unknown:
+        raise Partly(f"unknown flag {unknown[0]!r}", _listed(known))
+    return _listed(known)
+
+
+@cache
+def _date(text: str, order: DateOrder | None, end: bool) -> str | None:
+    return None if is_placeholder(text, "date") else parse_date(text, order, end=end).isoformat()
+
+
+def _periods(parts: tuple[str, ...], order: DateOrder | None, text: str) -> str | None:
+    try:
+        given = [{part: period.get(part) for part in parts} for period in json.loads(text)]
+    except (ValueError, TypeError, AttributeError):
+        raise ValueError(f"expected a list of mappings with {', '.join(parts)}") from None
+    problems = []
+    for period in given:
+        for part, value in period.items():
+            value = period[part] = " ".join(str(value or "").split()) or None
+            if value and part in ("from", "to"):
+                try:
+                    period[part] = _date(value, order, part == "to")
+                except ValueError as error:
+                    period[part] = None
+                    problems.append(f"{part} {value!r}: {error}")
+            elif value and is_placeholder(value, "text"):
+                period[part] = None
+    periods = unite([period for period in given if any(period.values())])
+    if problems:
+        raise Partly("; ".join(problems), periods)
+    return periods
+
+
+def unite(periods: list[dict[str, str | None]]) -> str | None:
+    """The distinct periods in a fixed order, as JSON."""
+    return f"[{','.join(sorted(set(map(to_json, periods))))}]" if periods else None
+
+
+def _codes(kind: Kind, lookup: Callable[[str], list[str]], text: str) -> str | None:
+    codes = {code for item in _items(kind, ";", text) for code in lookup(item)}
+    return "; ".join(sorted(code for code in codes if not is_placeholder(code, kind))) or None
+
+
+_READERS: dict[Kind, Reader] = {
+    "text": _text,
+    "name": _text,
+    "code": _code,
+    "imo": _imo,
+    "mmsi": _mmsi,
+    "call_sign": _call_sign,
+    "flag": each(flag),
+    "flags": each(_flags),
+    "names": each(lambda text: _listed(_items("names", r"[,;|]| / ", text))),
+    "vessel_type": each(partial(_codes, "vessel_type", fao.vessel_types)),
+    "gear": each(partial(_codes, "gear", fao.gears)),
+    "year": each(_year, pl.Int64),
+    "yes_no": each(_choice({"yes": _YES, "no": _NO})),
+    "status": each(_choice(_STATUSES)),
+}
