@@ -1,0 +1,78 @@
+"""The `ebisu` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import gc
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ebisu_core import __version__
+from ebisu_core.cli import history, imports, queries, setup
+from ebisu_core.cli.context import App
+from ebisu_core.cli.output import printable
+from ebisu_core.errors import EbisuError
+
+SECTIONS = {
+    "Get started": setup.COMMANDS,
+    "Import": imports.COMMANDS,
+    "Look": queries.COMMANDS,
+    "Keep history": history.COMMANDS,
+}
+
+
+class Main(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if ctx.params["debug"]:
+                raise
+            message = str(error)
+            if not isinstance(error, EbisuError | OSError):
+                message = f"{type(error).__name__}: {error}. Run with --debug for the traceback."
+            click.echo(f"Error: {printable(message)}", err=True)
+            ctx.exit(getattr(error, "exit_code", 1))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(62)) for c in commands])
+
+
+@click.group(
+    cls=Main,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "--config",
+    envvar="EBISU_CONFIG",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The settings file.  [env: EBISU_CONFIG; default: sources.yaml]",
+)
+@click.option("--db", metavar="URL", help="Another database.  [env: EBISU_DATABASE_URL]")
+@click.option("--debug", is_flag=True, help="Show each step, and tracebacks.")
+@click.version_option(__version__, prog_name="ebisu")
+@click.pass_context
+def cli(ctx: click.Context, config: Path | None, db: str | None, debug: bool) -> None:
+    """Import vessel registries, and keep their history."""
+    ctx.obj = App(ctx, config, db)
+    if debug:
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("ebisu").setLevel(logging.DEBUG)
+
+
+def main() -> None:
+    # Start-up makes some hundred thousand objects that all stay, and the collector would go
+    # through them again and again.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        cli(prog_name="ebisu")
+    finally:
+        gc.freeze()

@@ -1,0 +1,114 @@
+"""The commands that import files."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ebisu_core.cli import tables
+from ebisu_core.cli.context import App, Day, json_option, one_source, pass_app
+from ebisu_core.cli.output import print_json, print_table, say, working
+from ebisu_core.text import count
+
+if TYPE_CHECKING:
+    from ebisu_core.results import Result
+
+
+@click.command()
+@one_source
+@click.option(
+    "--file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Import this file instead of the inbox. It is only read.",
+)
+@click.option("--as-of", type=Day(), help="The date of the data.")
+@click.option("--version", metavar="LABEL", help="A label for this version.")
+@click.option("--dry-run", is_flag=True, help="Show what would be imported, and write nothing.")
+@click.option(
+    "--force", is_flag=True, help="Accept many removals or rejected rows; read a known file again."
+)
+@json_option
+@pass_app
+def run(app: App, /, as_json: bool, **request: Any) -> None:
+    """Import one source's new files."""
+    with working():
+        results = app.ebisu.run(**request)
+    report(results, as_json=as_json)
+
+
+@click.command("run-all")
+@json_option
+@pass_app
+def run_all(app: App, as_json: bool) -> None:
+    """Import every enabled source's new files."""
+    with working():
+        results = app.ebisu.run_all()
+    report(results, as_json=as_json)
+
+
+def report(results: list[Result], *, as_json: bool) -> None:
+    """Prints the results, and exits with 1 unless all are ok."""
+    if as_json:
+        print_json([asdict(result) for result in results])
+    else:
+        for result in results:
+            describe(result)
+        if len(results) > 1:
+            statuses = [result.status for result in results]
+            say(", ".join(f"{statuses.count(s)} {s}" for s in dict.fromkeys(statuses)), bold=True)
+    if not all(result.ok for result in results):
+        raise click.exceptions.Exit(1)
+
+
+def describe(result: Result) -> None:
+    subject = " ".join(filter(None, [result.status, result.file]))
+    say(f"{result.source}: {subject}: {result.message}")
+    if result.status == "imported" or result.preview:
+        rows = {"rejected": result.rejected, "not vessels": result.not_vessels}
+        risky = f"; {result.high_risk:,} high risk" if result.high_risk else ""
+        raw = (
+            f" ({result.raw_changed:,} reworded or with untracked differences)"
+            if result.raw_changed
+            else ""
+        )
+        say(
+            f"  {count(result.rows, 'row')}{''.join(f', {n:,} {w}' for w, n in rows.items() if n)}:"
+            f" {result.new:,} new, {result.updated:,} updated, {result.removed:,} removed,"
+            f" {result.unchanged:,} unchanged{raw}{risky}"
+        )
+        for notice in result.notices:
+            say(f"  note: {notice}")
+        if result.problems and not result.preview:
+            listing = f"ebisu problems --source {result.source} --batch {result.batch_id}"
+            say(f"  {count(result.problems, 'row')} with problems: {listing}")
+    if result.preview:
+        _preview(result.preview)
+
+
+def _preview(preview: dict[str, Any]) -> None:
+    from ebisu_core.vessels.fields import FIELDS
+
+    vessels = preview["vessels"][:3]
+    fields = [
+        {"field": name} | {str(n): vessel[name] for n, vessel in enumerate(vessels)}
+        for name in (*FIELDS, "extras")
+        if any(vessel[name] for vessel in vessels)
+    ]
+    say("\nFirst vessels", bold=True)
+    print_table(
+        fields,
+        {"field": "field"} | {f"{n + 1}": str(n) for n in range(len(vessels))},
+        empty="None.",
+    )
+    say("\nProblems", bold=True)
+    print_table(preview["problems"], tables.PROBLEMS, empty="None.")
+    say("\nColumns stored but not tracked", bold=True)
+    say(", ".join(preview["unused_columns"]) or "None.")
+    say("\nChanges", bold=True)
+    print_table(preview["changes"], tables.CHANGES, empty="None.")
+
+
+COMMANDS = [run, run_all]

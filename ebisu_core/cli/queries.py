@@ -1,0 +1,196 @@
+"""The commands that show what is stored."""
+
+import sys
+from datetime import date
+from pathlib import Path
+
+import click
+
+from ebisu_core.cli import tables
+from ebisu_core.cli.context import App, Day, any_source, json_option, one_source, pass_app
+from ebisu_core.cli.output import Columns, Row, print_json, print_table, say, show
+from ebisu_core.errors import ConfigError
+from ebisu_core.text import count
+
+FORMATS = ("csv", "jsonl", "parquet", "xlsx")
+
+
+@click.command()
+@json_option
+@pass_app
+def status(app: App, as_json: bool) -> None:
+    """Each source's freshness and quality; confirmations; overlaps."""
+    from ebisu_core.analysis import confirmations, status
+
+    with app.reading() as connection:
+        sources = status.of_sources(connection, app.ebisu.config.sources)
+        spread, overlaps = (
+            confirmations.distribution(connection),
+            confirmations.overlaps(connection),
+        )
+    if as_json:
+        return print_json({"sources": sources, "confirmations": spread, "overlaps": overlaps})
+    columns: Columns = {
+        "source": "source",
+        "data date": "data_date",
+        "last checked (UTC)": lambda row: (row["last_checked_at"] or "never")[:16].replace(
+            "T", " "
+        ),
+        "last run": "last_status",
+        "vessels": "vessels",
+        "batches": "batches",
+        "complete": lambda row: tables.percent(row["completeness"]),
+        "problems": "problems",
+    }
+    print_table(sources, columns, empty="No sources yet.")
+    for source in sources:
+        if source["last_status"] in ("refused", "failed"):
+            say(f"{source['source']}: {source['last_status']}: {source['last_message']}")
+    say("\nConfirmations", bold=True)
+    print_table(spread, {"sources": "sources", "identities": "identities"}, empty="None.")
+    say("\nLargest overlaps", bold=True)
+    pairs: Columns = {"source": "source_1", "and": "source_2", "shared vessels": "shared_vessels"}
+    return print_table(overlaps[:10], pairs, empty="None.")
+
+
+@click.command()
+@any_source
+@json_option
+@pass_app
+def batches(app: App, source: str | None, as_json: bool) -> None:
+    """The versions imported, in the order of their data dates."""
+    from ebisu_core.analysis import batches
+
+    def state(row: Row) -> str:
+        return "withdrawn" if row["is_withdrawn"] else "current" if row["is_current"] else ""
+
+    counts = {name: name for name in ("rows", "rejected", "new", "updated", "removed")}
+    columns: Columns = {
+        "batch": "batch_id",
+        "source": "source",
+        "data date": "data_date",
+        "file": lambda row: " ".join(filter(None, [row["file_name"], row["label"]])),
+        **counts,
+        "state": state,
+    }
+    with app.reading(source) as connection:
+        show(batches.listed(connection, source), columns, as_json=as_json, empty="No batches yet.")
+
+
+@click.command()
+@any_source
+@click.option("--batch", type=int, metavar="ID", help="This batch instead of the current ones.")
+@json_option
+@pass_app
+def problems(app: App, source: str | None, batch: int | None, as_json: bool) -> None:
+    """Rejected rows and bad values, by file and row."""
+    from ebisu_core.analysis import batches
+
+    with app.reading(source) as connection:
+        standing = (
+            b["batch_id"] for b in batches.listed(connection, source) if not b["is_withdrawn"]
+        )
+        if batch is not None and batch not in standing:
+            raise ConfigError(f"there is no standing batch {batch}. See `ebisu batches`.")
+        found = batches.problems(connection, source, batch)
+    show(found, tables.PROBLEMS, as_json=as_json, empty="No problems.")
+
+
+@click.command()
+@any_source
+@click.option("--since", type=Day(), help="From this data date on.")
+@click.option("--min-risk", type=click.FloatRange(0, 1), help="0.5 and up is high.")
+@json_option
+@pass_app
+def changes(
+    app: App, source: str | None, since: date | None, min_risk: float | None, as_json: bool
+) -> None:
+    """New, updated and removed vessels, with their risk."""
+    from ebisu_core.analysis import changes
+
+    with app.reading(source) as connection:
+        found = changes.logged(connection, source=source, since=since, min_risk=min_risk)
+        show(found, tables.CHANGES, as_json=as_json, empty="No changes.")
+
+
+@click.command()
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@one_source
+@click.option("--raw", is_flag=True, help="Cell by cell, as published.")
+@json_option
+@pass_app
+def diff(app: App, old: str | None, new: str | None, source: str, raw: bool, as_json: bool) -> None:
+    """What differs between two versions of a source.
+
+    OLD and NEW are batch ids, labels or dates. NEW defaults to the current batch, and OLD to
+    the one before it.
+    """
+    from ebisu_core.analysis import batches, diff
+
+    with app.reading(source) as connection:
+        later = batches.find(connection, source, new)
+        earlier = batches.find(
+            connection, source, old or str(later["previous_batch_id"] or later["batch_id"])
+        )
+        if raw:
+            columns = {"change": "change_type", "vessel": "name"} | {
+                c: c for c in ("column", "old", "new")
+            }
+            show(
+                diff.cells(connection, earlier, later),
+                columns,
+                as_json=as_json,
+                empty="No differences.",
+            )
+        else:
+            found = diff.vessels(connection, earlier, later, app.ebisu.config.risk)
+            show(found, tables.CHANGES, as_json=as_json, empty="No differences.")
+
+
+@click.command()
+@click.option("--min-count", default=2, show_default=True, help="The fewest sources to show.")
+@click.option("--imo", metavar="NUMBER", help="Only this hull.")
+@json_option
+@pass_app
+def confirmations(app: App, min_count: int, imo: str | None, as_json: bool) -> None:
+    """The vessels that several sources report alike."""
+    from ebisu_core.analysis import confirmations
+
+    with app.reading() as connection:
+        found = confirmations.confirmed(connection, min_count=min_count, imo=imo)
+    show(found, tables.CONFIRMATIONS, as_json=as_json, empty="No confirmations.")
+
+
+@click.command()
+@any_source
+@click.option("--as-of", type=Day(), help="The versions that were current on this date.")
+@click.option(
+    "--format", "format_name", type=click.Choice(FORMATS), help="[default: by -o, else csv]"
+)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: stdout]"
+)
+@pass_app
+def export(
+    app: App, source: str | None, as_of: date | None, format_name: str | None, output: Path | None
+) -> None:
+    """Write the vessels as a file, one line each."""
+    from ebisu_core import exports
+    from ebisu_core.analysis import vessels
+    from ebisu_core.store.tables import end_of
+
+    suffix = output.suffix.lower()[1:] if output else ""
+    format_name = format_name or (suffix if suffix in FORMATS else "csv")
+    if format_name in ("parquet", "xlsx") and not output and sys.stdout.isatty():
+        raise ConfigError(f"{format_name} is not text: name a file with -o")
+    with app.reading(source) as connection:
+        frames = vessels.as_of(connection, source, moment=end_of(as_of) if as_of else None)
+        if output:
+            written = exports.save(frames, format_name, output)
+            say(f"Wrote {count(written, 'vessel')} to {output}", err=True)
+        else:
+            exports.write(frames, format_name, sys.stdout.buffer)
+
+
+COMMANDS = [status, batches, problems, changes, diff, confirmations, export]

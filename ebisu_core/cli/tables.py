@@ -1,0 +1,66 @@
+"""The tables that several commands print."""
+
+from collections.abc import Iterator
+
+from ebisu_core.cli.output import Columns, Row, as_text
+
+
+def percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"
+
+
+def risk(row: Row) -> str:
+    from ebisu_core.vessels.risk import HIGH
+
+    score = row["risk_score"]
+    return f"{score:g}{' high' if score >= HIGH else ''}" if score else ""
+
+
+def what_changed(row: Row) -> str:
+    reasons = "; ".join(row["risk_reasons"])
+    marks = ["matched by name only"] if row.get("is_weak") else []
+    fields = (f"{name}: {_shift(*values)}" for name, values in row["changed_fields"].items())
+    return "\n".join(filter(None, [reasons, *marks, *fields]))
+
+
+def _shift(old: object, new: object) -> str:
+    if isinstance(old, list) and isinstance(new, list):
+        return ", ".join(_list_shift(old, new))
+    return f"{as_text(old) or '(none)'} -> {as_text(new) or '(none)'}"
+
+
+def _list_shift(old: list[object], new: list[object]) -> Iterator[str]:
+    yield from (f"- {as_text(item)}" for item in old if item not in new)
+    yield from (f"+ {as_text(item)}" for item in new if item not in old)
+
+
+CHANGES: Columns = {
+    "date": "as_of",
+    "source": "source",
+    "change": "change_type",
+    "name": "name",
+    "IMO": "imo",
+    "flag": "flag",
+    "risk": risk,
+    "what": what_changed,
+}
+
+CONFIRMATIONS: Columns = {
+    "name": "vessel_name",
+    "IMO": "imo",
+    "flag": "flag",
+    "sources": "confirmation_count",
+    "in force": "in_force_count",
+    "confidence": lambda row: f"{row['confidence_score']:.1f} {row['confidence']}",
+    "reported by": "confirming_source_names",
+}
+
+PROBLEMS: Columns = {
+    "source": "source",
+    "file": "file_name",
+    "row": "row",
+    "vessel": "name",
+    "field": "field",
+    "value": "value",
+    "problem": "reason",
+}

@@ -1,0 +1,107 @@
+"""Reads sources.yaml, and reports each mistake with its line and the likely fix."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from ebisu_core import limits
+from ebisu_core.config.schema import Config, Section
+from ebisu_core.errors import ConfigError, suggest
+
+Place = tuple[str | int, ...]
+
+#: Aliases let a short file unfold into a huge one.
+MAX_VALUES = 100_000
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The settings in `path`, or in ./sources.yaml; the defaults if that one does not exist."""
+    where = (path or Path("sources.yaml")).absolute()
+    document = _Document(where)
+    values = document.read() if path or where.exists() else {}
+    try:
+        config = Config.model_validate(values)
+    except ValidationError as error:
+        raise ConfigError("\n".join(map(document.explain, error.errors()))) from None
+    config._path = where
+    return config
+
+
+class _Document:
+    """Every scalar stays text, since YAML 1.1 reads `NO` (Norway) as false and `007` as 7."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Place, int] = {(): 1}
+
+    def read(self) -> Any:
+        try:
+            root = yaml.compose(self.path.read_bytes(), yaml.SafeLoader)
+        except OSError as error:
+            raise ConfigError(f"cannot read {self.path}: {error.strerror}") from None
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise ConfigError(
+                f"{self.path}:{line}: not valid YAML: {error.problem}. "
+                "Indent with spaces, and quote values that hold : # or *."
+            ) from None
+        except yaml.YAMLError:
+            raise ConfigError(f"{self.path} is not text: save it as UTF-8") from None
+        except RecursionError:
+            raise self._error((), f"nested more than {limits.NESTING} deep") from None
+        return self._value(root, ()) if root else {}
+
+    def _value(self, node: yaml.Node, place: Place) -> Any:
+        self.lines.setdefault(place, node.start_mark.line + 1)
+        if len(place) > limits.NESTING:
+            raise self._error(place[:1], f"nested more than {limits.NESTING} deep")
+        if len(self.lines) > MAX_VALUES:
+            raise self._error((), f"more than {MAX_VALUES:,} values")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, (*place, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, place)
+        return None if node.tag.endswith(":null") else node.value
+
+    def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._error(place, "a key must be plain text")
+            self.lines[*place, key.value] = key.start_mark.line + 1
+            if key.value in own:
+                raise self._error((*place, key.value), "given twice; keep one")
+            own[key.value] = self._value(value, (*place, key.value))
+        merged = own.pop("<<", {})
+        for defaults in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(defaults, dict):
+                raise self._error((*place, "<<"), "only a mapping can be merged")
+            own = defaults | own
+        # A key left empty means its default, except in a lookup, where it blanks the value.
+        return {k: v for k, v in own.items() if v is not None or "lookups" in place[2:3]}
+
+    def explain(self, error: ErrorDetails) -> str:
+        place = tuple(part for part in error["loc"] if part != "[key]")
+        kind, message = error["type"], error["msg"].removeprefix("Value error, ")
+        if kind == "extra_forbidden":
+            message = f"unknown key. {suggest(str(place[-1]), _known_keys())}"
+        elif kind == "missing":
+            message = "this key is required"
+        elif kind in ("model_type", "dict_type"):
+            message = "expected `key: value` lines here"
+        elif kind != "value_error":
+            message = f"{message.replace('Input should', 'should')}, not {error['input']!r}"
+        return str(self._error(place, message))
+
+    def _error(self, place: Place, message: str) -> ConfigError:
+        known = next(place[:n] for n in range(len(place), -1, -1) if place[:n] in self.lines)
+        dotted = ".".join(map(str, place))
+        return ConfigError(f"{self.path}:{self.lines[known]}: {dotted}{dotted and ': '}{message}")
+
+
+def _known_keys() -> set[str]:
+    sections = Section.__subclasses__()
+    return {f.alias or name for section in sections for name, f in section.model_fields.items()}

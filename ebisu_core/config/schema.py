@@ -1,0 +1,158 @@
+"""Every key of sources.yaml."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from ebisu_core.declaration import Category, DecimalMark
+from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.vessels.dates import DateOrder
+from ebisu_core.vessels.fields import FIELDS, Kind
+from ebisu_core.vessels.risk import WEIGHTS
+
+
+def expand(text: str) -> str:
+    """Fills in `${VAR}`. Call it at the moment of use, so that no secret is kept or shown."""
+
+    def value(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise ConfigError(f"the environment variable {match[1]} is not set")
+        return os.environ[match[1]]
+
+    return re.sub(r"\$\{(\w+)\}", value, text)
+
+
+def one_of(what: str, choices: dict[str, Any], advice: str = "") -> AfterValidator:
+    def check(word: str) -> str:
+        if word not in choices:
+            raise ValueError(f"{word!r} is not {what}. {suggest(word, choices)}{advice}")
+        return word
+
+    return AfterValidator(check)
+
+
+def _source_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]*", name, re.ASCII):
+        raise ValueError("a source's name is also a folder's: use letters, digits, _ and -")
+    return name
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding, such as utf-8 or cp1251") from None
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+FieldName = Annotated[
+    str, one_of("a canonical field", FIELDS, " A field of your own goes under `extras`.")
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class ColumnEntry(Section):
+    """A column of a `table` source: a header, a list of its spellings, or the long form."""
+
+    column: Texts | None = None
+    unit: str | None = None
+    scheme: str | None = None
+    kind: Kind = "text"
+    optional: bool = False
+    # The columns of an authorisation or a listing.
+    scope: Texts | None = None
+    body: Texts | None = None
+    start: Texts | None = Field(None, alias="from")
+    end: Texts | None = Field(None, alias="to")
+    reason: Texts | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {"column": value}
+
+
+class Guards(Section):
+    max_rejected: Share = 0.10
+    max_removed: Share = 0.25
+    #: Fewer removals than this are never refused, whatever their share.
+    min_removed: Annotated[int, Field(ge=1)] = 10
+
+
+class Settings(Section):
+    """One source's entry."""
+
+    plugin: str
+    enabled: bool = True
+    category: Annotated[Category, BeforeValidator(lambda word: str(word).upper())] | None = None
+    publisher: str | None = None
+    origin: str | None = None
+    mode: Literal["full", "partial"] = "full"
+    url: str | None = None
+    schedule: str | None = None
+    cleaned: bool = False
+    keep_files_days: Annotated[int, Field(ge=0)] | None = None
+    guards: Guards = Field(default_factory=Guards)
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    sheet: str | None = None
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+    volatile: Texts = []
+    lookups: dict[str, dict[str, str | None]] = {}
+    key: Annotated[list[Texts], BeforeValidator(_as_list), Field(min_length=1)] | None = None
+    options: dict[str, Any] = {}
+    # For `plugin: table`.
+    columns: dict[FieldName, ColumnEntry] = {}
+    extras: dict[str, ColumnEntry] = {}
+    constants: dict[FieldName, str] = {}
+
+    @model_validator(mode="after")
+    def _table_keys(self) -> Self:
+        if self.plugin == "table" and not (self.category and self.columns):
+            raise ValueError("a `table` source needs `category` and `columns`")
+        if self.plugin != "table" and (self.columns or self.extras or self.constants):
+            raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
+        return self
+
+
+class Config(Section):
+    """The whole file."""
+
+    database: str = "sqlite:///ebisu.db"
+    data_dir: Path = Path("vessel_data")
+    risk: dict[Annotated[str, one_of("a risk rule", WEIGHTS)], Share] = {}
+    sources: dict[Annotated[str, AfterValidator(_source_name)], Settings] = {}
+
+    _path: Path = Path("sources.yaml")
+
+    @model_validator(mode="after")
+    def _own_folders(self) -> Self:
+        seen: dict[str, str] = {}
+        for name in self.sources:
+            if (twin := seen.setdefault(name.upper(), name)) != name:
+                raise ValueError(f"sources {twin!r} and {name!r} would share an inbox: rename one")
+        return self
+
+    @property
+    def path(self) -> Path:
+        """The file that this was read from. Paths in it are relative to its folder."""
+        return self._path
+
+    def settings(self, name: str) -> Settings:
+        if name in self.sources:
+            return self.sources[name]
+        if not self.path.exists():
+            raise ConfigError(f"there is no {self.path}. Run `ebisu init`, or pass --config.")
+        raise ConfigError(f"{self.path} has no source {name!r}. {suggest(name, self.sources)}")

@@ -1,0 +1,79 @@
+"""A publisher's file, and the date of the data in it."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ebisu_core import limits
+from ebisu_core.errors import Refused
+from ebisu_core.vessels.dates import date_in_name
+
+
+@dataclass
+class File:
+    """One whole version of a list."""
+
+    name: str
+    #: The bytes, or a path to read them from when they are needed.
+    content: bytes | Path = field(repr=False)
+    _: KW_ONLY
+    #: Where it came from. This is stored and shown, so it must hold no secret.
+    origin: str = ""
+    #: The date of the data, if the publisher states one.
+    data_date: date | None = None
+
+    @classmethod
+    def at(cls, path: Path) -> File:
+        # A name that is not valid in the file system's encoding cannot be stored as it is.
+        origin = bytes(path.absolute()).decode(errors="replace")
+        return cls(Path(origin).name, path, origin=origin)
+
+    @cached_property
+    def data(self) -> bytes:
+        content = self.content
+        size = content.stat().st_size if isinstance(content, Path) else len(content)
+        if size > limits.FILE_BYTES:
+            raise Refused(f"the file has {size:,} bytes; the limit is {limits.FILE_BYTES:,}")
+        return content.read_bytes() if isinstance(content, Path) else content
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+class DataDate(NamedTuple):
+    day: date
+    basis: Literal["given", "found in the file", "file name", "download", "file's last change"]
+
+    @property
+    def is_guess(self) -> bool:
+        """Copying or touching a file changes such a date, so it is no news about the data."""
+        return self.basis == "file's last change"
+
+
+def date_of(file: File, given: date | None = None, found: date | None = None) -> DataDate:
+    """The best date known for a file's data."""
+    if given:
+        return DataDate(given, "given")
+    if stated := found or file.data_date:
+        return DataDate(stated, "found in the file")
+    if named := date_in_name(file.name):
+        return DataDate(named, "file name")
+    if isinstance(file.content, Path):
+        changed = datetime.fromtimestamp(file.content.stat().st_mtime, UTC)
+        return DataDate(changed.date(), "file's last change")
+    return DataDate(datetime.now(UTC).date(), "download")
+
+
+def refuse_future(dated: DataDate) -> None:
+    """A version from the future would stay current, and hide every real one."""
+    if dated.day > datetime.now(UTC).date() + timedelta(days=1):
+        raise Refused(
+            f"the data date {dated.day} ({dated.basis}) is in the future; "
+            "give the right one with --as-of"
+        )

@@ -1,0 +1,93 @@
+"""The default `normalize`: reads each field from where the declared column map says."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import polars as pl
+
+from ebisu_core.declaration import (
+    Column,
+    Constant,
+    Listing,
+    Period,
+    Spec,
+    Value,
+    as_column,
+    columns_of,
+)
+from ebisu_core.layouts import FileLayout
+from ebisu_core.vessels import names
+from ebisu_core.vessels.distinct import each, per_distinct, to_json
+
+
+def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
+    mapped: dict[str, pl.Series] = {}
+    for name, spec in layout.fields.items():
+        found = _field(rows, spec)
+        mapped[name] = found["value"]
+        if "problem" in found and found["problem"].count():
+            mapped[f"{name}_problem"] = found["problem"]
+        if isinstance(spec, Column):
+            for part, value in (("unit", spec.unit), ("scheme", spec.scheme)):
+                if value:
+                    mapped[f"{name}_{part}"] = read_column(rows, value)["value"]
+    return pl.DataFrame(mapped)
+
+
+def as_text(value: object) -> str | None:
+    """A plugin's value as the validation takes it: text, with lists and mappings as JSON."""
+    if isinstance(value, list | tuple | set | Mapping):
+        items = [dict(value)] if isinstance(value, Mapping) else list(value)
+        return to_json(items) if items else None
+    return None if value is None else str(value)
+
+
+def read_column(rows: pl.DataFrame, value: Value) -> pl.DataFrame:
+    """Each row's `value`; and its `problem`, where a conversion can have one."""
+    column = as_column(value)
+    if isinstance(column, Constant):
+        return pl.select(value=pl.repeat(column.value, len(rows), dtype=pl.String))
+    nothing = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+    cells = [rows.get_column(spellings[0], default=nothing) for spellings in column.headers]
+    if column.convert is None:
+        return cells[0].to_frame("value")
+    trimmed = pl.DataFrame({str(place): names.tidy(cell) for place, cell in enumerate(cells)})
+    # Cells never hold a NUL, so it can separate them.
+    joined = pl.concat_str(pl.all().fill_null(""), separator="\0")
+    given = trimmed.select(pl.when(pl.any_horizontal(pl.all().is_not_null())).then(joined))
+    return per_distinct(given.to_series(), each(_on_cells(column.convert)))
+
+
+def _on_cells(convert: Callable[..., object]) -> Callable[[str], str | None]:
+    def call(joined: str) -> str | None:
+        cells = [cell or None for cell in joined.split("\0")]
+        try:
+            return as_text(convert(*cells))
+        except ValueError as error:
+            raise ValueError(f"{', '.join(map(repr, filter(None, cells)))}: {error}") from None
+
+    return call
+
+
+def _field(rows: pl.DataFrame, spec: Spec) -> pl.DataFrame:
+    if not isinstance(spec, list | Period | Listing):
+        return read_column(rows, spec)
+    periods: list[Any] = spec if isinstance(spec, list) else [spec]
+    found = [_period(rows, period) for period in periods]
+    body = pl.concat_str([pl.lit(f["value"]) for f in found], separator=",", ignore_nulls=True)
+    return pl.select(
+        value=pl.when(body != "").then("[" + body + "]"),
+        problem=pl.coalesce(pl.lit(f["problem"]) for f in found),
+    )
+
+
+def _period(rows: pl.DataFrame, period: Period | Listing) -> pl.DataFrame:
+    parts = {name: value for name, value in period.parts().items() if value is not None}
+    found = {name: read_column(rows, value) for name, value in parts.items()}
+    from_cells = [name for name, value in parts.items() if any(columns_of(value))] or list(parts)
+    filled = pl.any_horizontal(pl.col(from_cells).str.strip_chars().fill_null("") != "")
+    problems = (pl.lit(f["problem"]) for f in found.values() if "problem" in f)
+    return pl.DataFrame({name: f["value"] for name, f in found.items()}).select(
+        value=pl.when(filled).then(pl.struct(pl.all()).struct.json_encode()),
+        problem=pl.coalesce(pl.lit(None, pl.String), *problems),
+    )

@@ -1,0 +1,43 @@
+"""What each hook does for a plugin that leaves it out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ebisu_core.files import File
+from ebisu_core.hookspecs import hookimpl
+from ebisu_core.source import Source
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ebisu_core.layouts import FileLayout
+
+# Polars is imported inside the hooks: a run that finds nothing new never needs it.
+
+
+@hookimpl(trylast=True)
+def parse(file: File, source: Source) -> pl.DataFrame:
+    from ebisu_core.intake.tables import read_table
+    from ebisu_core.layouts import expected_headers
+
+    return read_table(
+        file.data,
+        expected=expected_headers(source),
+        header=source.declaration.header,
+        encoding=source.settings.encoding or source.declaration.encoding,
+        sheet=source.settings.sheet,
+    )
+
+
+@hookimpl(trylast=True)
+def normalize(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
+    from ebisu_core.intake.column_map import apply_column_map
+
+    return apply_column_map(rows, layout)
+
+
+@hookimpl(trylast=True)
+def key(source: Source) -> Sequence[str | Sequence[str]]:
+    return source.declaration.key

@@ -1,0 +1,43 @@
+"""The built-in `table` plugin, for a source that sources.yaml declares with no Python."""
+
+from ebisu_core.config.schema import ColumnEntry, Settings
+from ebisu_core.declaration import Column, Constant, Declaration, Layout, Listing, Period, Spec
+from ebisu_core.errors import ConfigError
+
+
+def declaration(settings: Settings) -> Declaration:
+    """An ordinary table, described in sources.yaml."""
+    columns = {name: _spec(name, entry) for name, entry in settings.columns.items()}
+    columns |= {name: Constant(value) for name, value in settings.constants.items()}
+    extras = {name: _column(name, entry) for name, entry in settings.extras.items()}
+    return Declaration(
+        category=settings.category or "COUNTRY",
+        publisher="",
+        layouts=[Layout(columns, extras=extras)],
+    )
+
+
+def _spec(name: str, entry: ColumnEntry) -> Spec:
+    def part(spellings: list[str] | None) -> Column | None:
+        return Column(tuple(spellings), optional=entry.optional) if spellings else None
+
+    start, end = part(entry.start), part(entry.end)
+    if name == "authorizations" and (entry.scope or start or end):
+        return Period(scope=part(entry.scope), start=start, end=end)
+    if name == "listings" and (entry.body or start or end or entry.reason):
+        return Listing(body=part(entry.body), start=start, end=end, reason=part(entry.reason))
+    if name in ("authorizations", "listings"):
+        raise ConfigError(f"{name} takes the headers of its parts, as in {{from: Start, to: End}}")
+    return _column(name, entry)
+
+
+def _column(name: str, entry: ColumnEntry) -> Column:
+    if not entry.column:
+        raise ConfigError(f"{name} needs a header, as in {{column: LOA, unit: ft}}")
+    return Column(
+        tuple(entry.column),
+        unit=entry.unit,
+        scheme=entry.scheme,
+        kind=entry.kind,
+        optional=entry.optional,
+    )

@@ -1,0 +1,152 @@
+"""Replays a source's batches, and writes the spans and counts that come out differently."""
+
+import logging
+from collections.abc import Iterator
+
+import polars as pl
+from sqlmodel import select
+
+from ebisu_core.history import ids, sets
+from ebisu_core.history.pairing import among
+from ebisu_core.history.timeline import SPANS, Step, Timeline
+from ebisu_core.ledger import change_log, notices
+from ebisu_core.ledger.records import Records
+from ebisu_core.ledger.reports import Reports
+from ebisu_core.store import bulk
+from ebisu_core.store.tables import Batch, Record, ReportFields, RetiredId, SourceRow, Span
+from ebisu_core.vessels import identity, risk
+from ebisu_core.vessels.changes import CHANGES, Judge
+
+log = logging.getLogger("ebisu")
+
+#: Vessels are compared this many at a time, so that memory does not grow with the change.
+CHUNK = 50_000
+
+
+class Replay:
+    def __init__(self, source: SourceRow, records: Records, reports: Reports) -> None:
+        self.source = source
+        self.records = records
+        self.reports = reports
+        self.session = reports.session
+        self.connection = reports.connection
+
+    def run(self, moment: int) -> None:
+        block, keys = self.reports.block, self.reports.keys
+        spans = bulk.read_integers(self.connection, Span, "report_id", block).select(SPANS.names())
+        timeline = Timeline(keys, spans, self.reports.reader.matching)
+        timeline.rewind(moment)
+
+        batches = self.records.batches
+        summaries, changes = [], [change_log.LOGGED.to_frame()]
+        for previous, record in zip([None, *batches], batches, strict=False):
+            if record.moment >= moment:
+                log.info("%s: comparing the version of %s", self.source.name, record.data_date)
+                summary, found = self._batch(timeline, record, previous)
+                summaries.append(summary)
+                changes.append(found)
+
+        retired = bulk.read_integers(self.connection, RetiredId, "vessel_id", block)
+        issued = block.start + self.source.vessel_ids_issued
+        settled = ids.settle(spans, timeline.spans, keys, retired, moment, issued)
+        if settled is None:
+            return self.run(0)
+        self.source.vessel_ids_issued = settled.last_id - block.start
+        bulk.sync(self.connection, RetiredId, "vessel_id", retired, settled.retired)
+        self._write_spans(spans, settled.apply(timeline.spans), moment)
+        self._write_summaries(summaries, moment)
+        logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
+        replayed = [record.record_id for record in self.records.all if record.moment >= moment]
+        self.reports.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
+        return None
+
+    def _batch(
+        self, timeline: Timeline, record: Record, previous: Record | None
+    ) -> tuple[Batch, pl.DataFrame]:
+        members = sets.unpack_ids(self.records.members(record))
+        step = timeline.advance(record.moment, members, partial=record.is_partial)
+        judge = Judge(
+            {layout_id: row.unsupplied for layout_id, row in self.reports.layouts.items()},
+            baddie=self.source.category == "BADDIE",
+            weights=self.reports.binding.weights,
+        )
+        # A first batch counts as new, but nothing has changed.
+        changes = pl.concat([CHANGES.to_frame(), *(self._changes(step, judge) if previous else ())])
+        kinds = dict(changes["change_type"].value_counts().rows())
+        present = timeline.present()
+        vessels = present["vessel_id"].drop_nulls().n_unique()
+        new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
+
+        reworded = step.reworded().filter(~among("vessel_id", changes))
+        keys = self.reports.keys.select("report_id", "completeness", "has_problem")
+        listed = keys.filter(pl.col("report_id").is_in(members.implode()))
+        summary = Batch(
+            batch_id=record.record_id,
+            source_id=record.source_id,
+            previous_batch_id=previous.record_id if previous else None,
+            is_current=False,
+            reports=len(listed),
+            rejected=listed["completeness"].null_count(),
+            vessels=vessels,
+            new=new,
+            updated=updated,
+            removed=kinds.get("REMOVED", 0),
+            unchanged=vessels - new - updated,
+            raw_changed=len(reworded),
+            high_risk=int((changes["risk_score"] >= risk.HIGH).sum()),
+            problems=int(listed["has_problem"].sum()),
+            completeness=listed.select(pl.col("completeness").mean().round(3)).item(),
+            notices=notices.about(self.reports, record, previous, judge, reworded, vessels),
+        )
+        weak = pl.col("vessel_id").is_in(self._weak(step).implode())
+        logged = changes.with_columns(batch_id=pl.lit(record.record_id, pl.Int64), is_weak=weak)
+        return summary, logged
+
+    def _changes(self, step: Step, judge: Judge) -> Iterator[pl.DataFrame]:
+        sides = (step.before, step.after, step.earlier)
+        touched = pl.concat([step.before, step.after]).select(pl.col("vessel_id").unique().sort())
+        for vessels in touched.iter_slices(CHUNK):
+            links = [side.filter(among("vessel_id", vessels)) for side in sides]
+            wanted = pl.concat(side.select("report_id") for side in links)
+            layouts = self.reports.keys.select("report_id", "layout_id")
+            fields = bulk.read(self.connection, ReportFields, wanted["report_id"]).join(
+                layouts.filter(among("report_id", wanted)), on="report_id"
+            )
+            yield judge.changes(*(side.join(fields, on="report_id") for side in links))
+
+    def _weak(self, step: Step) -> pl.Series:
+        """The vessels that are known, or were paired, by name alone."""
+        weak = list(filter(identity.is_weak, self.reports.reader.identifiers))
+        if not weak:
+            return pl.Series(dtype=pl.Int64)
+        by_name = pl.col("key").str.split(":").list.first().is_in(list(map(identity.label, weak)))
+        named = self.reports.keys.filter(by_name)
+        known = pl.concat([step.before, step.after]).filter(among("report_id", named))
+        paired = step.pairs.filter(pl.col("paired_on").is_in(list(map(identity.column, weak))))
+        return pl.concat([known["vessel_id"], paired["vessel_id"]])
+
+    def _write_spans(self, stored: pl.DataFrame, wanted: pl.DataFrame, moment: int) -> None:
+        if len(stored):
+            recent = pl.max_horizontal("since", "until") >= moment
+            affected = among("report_id", pl.concat([stored.filter(recent), wanted.filter(recent)]))
+            stored, wanted = stored.filter(affected), wanted.filter(affected)
+        written = bulk.sync(self.connection, Span, "report_id", stored, wanted.sort("report_id"))
+        self.reports.rewritten["spans"] += written
+
+    def _write_summaries(self, summaries: list[Batch], moment: int) -> None:
+        moments = {record.record_id: record.moment for record in self.records.all}
+        of_source = select(Batch).where(Batch.source_id == self.source.source_id)
+        stored = {batch.batch_id: batch for batch in self.session.exec(of_source)}
+        before = {batch_id: batch.model_dump() for batch_id, batch in stored.items()}
+
+        wanted = {key: batch for key, batch in stored.items() if moments[key] < moment}
+        wanted |= {summary.batch_id: self.session.merge(summary) for summary in summaries}
+        current = max(wanted, key=moments.__getitem__, default=None)
+        for batch_id, batch in wanted.items():
+            batch.is_current = batch_id == current
+        for batch_id in stored.keys() - wanted.keys():
+            self.session.delete(stored[batch_id])
+        after = {batch_id: batch.model_dump() for batch_id, batch in wanted.items()}
+        differing = (before.get(key) != after.get(key) for key in before.keys() | after.keys())
+        self.reports.rewritten["batch counts"] += sum(differing)
+        self.session.flush()

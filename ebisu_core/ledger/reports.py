@@ -1,0 +1,198 @@
+"""Stores a source's reports, and keeps what is derived from each one's cells."""
+
+import logging
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, cast
+
+import polars as pl
+from sqlmodel import Session, col, delete, select
+
+from ebisu_core import layouts
+from ebisu_core.errors import ConfigError
+from ebisu_core.history import sets
+from ebisu_core.layouts import FileLayout
+from ebisu_core.plugins import Binding
+from ebisu_core.reading import Reader, Table
+from ebisu_core.store import bulk
+from ebisu_core.store.tables import (
+    BLOCK,
+    FormerName,
+    KeySegment,
+    LayoutRow,
+    Problem,
+    Report,
+    ReportFields,
+)
+from ebisu_core.text import ROW
+from ebisu_core.vessels import identity
+from ebisu_core.vessels.dates import DateOrder
+
+log = logging.getLogger("ebisu")
+
+#: Reports are normalised this many at a time, so that memory does not grow with the file.
+CHUNK = 100_000
+
+
+class Reports:
+    def __init__(
+        self, session: Session, binding: Binding, source_id: int, rewritten: Counter[str]
+    ) -> None:
+        self.session = session
+        self.connection = session.connection()
+        self.binding = binding
+        self.reader = Reader(binding)
+        self.source_id = source_id
+        self.block = range(source_id * BLOCK, (source_id + 1) * BLOCK)
+        self.rewritten = rewritten
+        of_source = select(LayoutRow).where(LayoutRow.source_id == source_id)
+        self.layouts = {row.layout_id: row for row in session.exec(of_source)}
+        self._segments = col(KeySegment.first_report_id).between(self.block[0], self.block[-1])
+
+    @cached_property
+    def keys(self) -> pl.DataFrame:
+        """The hash, layout and identifiers of every report, in the order of their ids."""
+        ordered = select(KeySegment.frame).where(self._segments)
+        frames = self.session.exec(ordered.order_by(col(KeySegment.first_report_id)))
+        return pl.concat([sets.unpack(frame) for frame in frames] or [self._no_keys()])
+
+    def layout_row(self, layout: FileLayout) -> LayoutRow:
+        """Files that differ only in the order of their columns share a layout."""
+        form = (sorted(layout.headers), layout.date_order, layout.decimal_mark)
+        for _, row in sorted(self.layouts.items()):
+            if (sorted(row.headers), row.date_order, row.decimal_mark) == form:
+                return row
+        row = LayoutRow(
+            source_id=self.source_id, headers=list(layout.headers), **self._facts(layout)
+        )
+        self.session.add(row)
+        self.session.flush()
+        self.layouts[row.layout_id] = row
+        return row
+
+    def add(self, table: Table, stored: LayoutRow, record_id: int) -> bytes:
+        """Stores the rows that are not yet reports. Gives every row's report id, packed."""
+        hashes = self.reader.hashes(table.cells, table.layout)
+        ids = sets.find(sets.as_numbers(hashes), self.keys)
+        unseen = ids.is_null()
+        ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(self.keys))
+
+        places = unseen.arg_true()
+        segments = [self.keys]
+        for start in range(0, len(places), CHUNK):
+            log.info("%s: storing reports, %d of %d", self.binding.source.name, start, len(places))
+            chunk = places.slice(start, CHUNK)
+            cells, new_ids = table.cells[chunk], ids.gather(chunk)
+            reports = pl.select(
+                report_id=new_ids,
+                layout_id=stored.layout_id,
+                record_id=record_id,
+                row_number=cells[ROW],
+                data_hash=hashes.gather(chunk).bin.encode("hex"),
+                cells=_as_json(cells, stored.headers),
+            )
+            bulk.insert(self.connection, Report, reports)
+            keys = self._derive(cells, table.layout, new_ids, fresh=True)
+            segments.append(_with_origin(keys, hashes.gather(chunk), stored))
+            self._write_segment(segments[-1])
+        self.keys = pl.concat(segments)
+        return sets.pack_ids(ids)
+
+    def derive_again(self) -> None:
+        """Reads every stored report with today's rules, and rewrites what comes out otherwise."""
+        segments = []
+        for stored in self.layouts.values():
+            cells = self.cells(stored, "report_id BETWEEN :first AND :last")
+            ids = cells[ROW].alias("report_id")
+            layout = self._refit(stored, cells)
+            hashes = self.reader.hashes(cells, layout)
+            for start in range(0, len(cells), CHUNK):
+                part = slice(start, start + CHUNK)
+                keys = self._derive(cells[part], layout, ids[part], fresh=False)
+                segments.append(_with_origin(keys, hashes[part], stored))
+        keys = pl.concat(segments or [self._no_keys()]).sort("report_id")
+        if not keys.equals(self.keys):
+            self.rewritten["report keys"] += 1
+            self.session.exec(delete(KeySegment).where(self._segments))
+            for segment in keys.iter_slices(CHUNK):
+                self._write_segment(segment)
+        self.keys = keys
+
+    def cells(self, stored: LayoutRow, condition: str, **values: str) -> pl.DataFrame:
+        """The cells of one layout's reports, with each one's id in place of a row number."""
+        found = bulk.query(
+            self.connection,
+            f"SELECT report_id, cells FROM reports WHERE {condition} AND layout_id = :layout"
+            " ORDER BY report_id",
+            pl.Schema({ROW: pl.Int64, "cells": pl.String}),
+            layout=stored.layout_id,
+            first=self.block[0],
+            last=self.block[-1],
+            **values,
+        )
+        arrays = found["cells"].str.json_decode(pl.List(pl.String))
+        columns = (arrays.list.get(n).alias(header) for n, header in enumerate(stored.headers))
+        return pl.DataFrame([found[ROW], *columns])
+
+    def _refit(self, stored: LayoutRow, cells: pl.DataFrame) -> FileLayout:
+        source = self.binding.source
+        layout = replace(
+            self.reader.layout(stored.headers, stored.bindings),
+            date_order=cast(DateOrder | None, stored.date_order),
+            decimal_mark=stored.decimal_mark,
+        )
+        if len(cells) and not self.reader.can_identify(layout):
+            raise ConfigError(
+                f"source {source.name}: files already stored have none of the identifiers in its "
+                f"key; keep a former identifier in the key. Their headers are {stored.headers}"
+            )
+        layout = layouts.with_conventions(layout, cells, source)
+        stored.sqlmodel_update(self._facts(layout))
+        return layout
+
+    def _facts(self, layout: FileLayout) -> dict[str, Any]:
+        return {
+            "date_order": layout.date_order,
+            "decimal_mark": layout.decimal_mark,
+            "bindings": layout.bindings,
+            "unsupplied": self.reader.unsupplied(layout),
+        }
+
+    def _derive(
+        self, cells: pl.DataFrame, layout: FileLayout, ids: pl.Series, *, fresh: bool
+    ) -> pl.DataFrame:
+        reading = self.reader.read(cells, layout, ids)
+        tables: dict[str, tuple[bulk.Model, pl.DataFrame]] = {
+            "report fields": (ReportFields, reading.fields),
+            "former names": (FormerName, identity.former_names(reading.fields)),
+            "problems": (Problem, reading.problems),
+        }
+        for name, (model, wanted) in tables.items():
+            stored = bulk.read(self.connection, model, ids.clear() if fresh else ids)
+            self.rewritten[name] += bulk.sync(self.connection, model, "report_id", stored, wanted)
+        return reading.keys
+
+    def _write_segment(self, keys: pl.DataFrame) -> None:
+        segment = {"first_report_id": keys["report_id"][0], "frame": sets.pack(keys)}
+        self.connection.execute(bulk.table_of(KeySegment).insert(), segment)
+
+    def _no_keys(self) -> pl.DataFrame:
+        matching = self.reader.matching
+        texts = dict.fromkeys([*matching.anchors, *matching.identifiers, "key"], pl.String)
+        others = {"report_id": pl.Int64, "completeness": pl.Float64, "has_problem": pl.Boolean}
+        return pl.DataFrame(schema=texts | others | {"hash": pl.UInt128, "layout_id": pl.Int32})
+
+
+def _with_origin(keys: pl.DataFrame, hashes: pl.Series, stored: LayoutRow) -> pl.DataFrame:
+    return keys.with_columns(
+        hash=sets.as_numbers(hashes), layout_id=pl.lit(stored.layout_id, pl.Int32)
+    )
+
+
+def _as_json(cells: pl.DataFrame, headers: list[str]) -> pl.Series:
+    # Polars encodes only structs, so the array is cut out of {"a":[...]}.
+    array = pl.concat_arr([pl.nth(cells.columns.index(header)) for header in headers])
+    return cells.select(
+        pl.struct(a=array).struct.json_encode().str.slice(5).str.head(-1)
+    ).to_series()

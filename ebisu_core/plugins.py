@@ -1,0 +1,174 @@
+"""Finds plugins, and runs one source's hooks so that a fault harms that source alone."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import get_args
+
+import pluggy
+
+from ebisu_core import __version__, hookspecs
+from ebisu_core.config import Config
+from ebisu_core.declaration import Category, Declaration
+from ebisu_core.errors import ConfigError, EbisuError, PluginError, suggest
+from ebisu_core.files import File
+from ebisu_core.intake import defaults
+from ebisu_core.source import Source
+
+HOOKS = ("fetch", "parse", "normalize", "key")
+
+#: The code and settings that decide what is derived from a report's cells.
+_CORE_RULES = ("vessels", "history", "layouts.py", "reading.py", "intake/column_map.py")
+_LIBRARY_RULES = ("anyascii", "ftfy", "pycountry")
+_SETTING_RULES = {
+    *("category", "date_order", "decimal_mark", "volatile", "lookups", "key", "options"),
+    *("columns", "extras", "constants"),
+}
+
+
+def installed() -> dict[str, metadata.EntryPoint]:
+    """The installed plugins by name. None is imported."""
+    return {entry.name: entry for entry in sorted(metadata.entry_points(group="ebisu"), key=str)}
+
+
+@contextmanager
+def blame(plugin: str, doing: str) -> Iterator[None]:
+    """Turns whatever a plugin's code raises into an error that names the plugin."""
+    try:
+        yield
+    except EbisuError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise PluginError(
+            f"plugin {plugin} failed in {doing}: {type(error).__name__}: {error}"
+        ) from error
+
+
+@dataclass(frozen=True)
+class Plugin:
+    name: str
+    version: str
+    module: ModuleType
+    #: Only this plugin's hooks and the defaults.
+    manager: pluggy.PluginManager
+
+    @classmethod
+    def load(cls, name: str, entries: dict[str, metadata.EntryPoint] | None = None) -> Plugin:
+        entries = entries or installed()
+        if name not in entries:
+            raise PluginError(f"plugin {name!r} is not installed. {suggest(name, entries)}")
+        entry = entries[name]
+        manager = pluggy.PluginManager("ebisu")
+        manager.add_hookspecs(hookspecs.Hooks)
+        manager.register(defaults)
+        with blame(name, "its import"):
+            module = entry.load()
+            manager.register(module, name)
+        _check(name, module, manager)
+        return cls(name, entry.dist.version if entry.dist else "", module, manager)
+
+    @property
+    def hooks(self) -> list[str]:
+        return [caller.name for caller in self.manager.get_hookcallers(self.module) or ()]
+
+    @property
+    def declaration(self) -> Declaration | None:
+        """None for a plugin whose facts depend on the source's settings."""
+        declared = self.module.declaration
+        return declared if isinstance(declared, Declaration) else None
+
+    @property
+    def source_name(self) -> str:
+        """What `init` and `demo` call its source: `nafo` for `rfmo_nafo`."""
+        prefixes = (f"{category.lower()}_" for category in get_args(Category))
+        return next(
+            (self.name.removeprefix(p) for p in prefixes if self.name.startswith(p)), self.name
+        )
+
+    @property
+    def code(self) -> Path:
+        """Its package's folder, or its module's file if it stands alone."""
+        path = Path(self.module.__file__ or "")
+        package = self.module.__package__
+        return path.parent if package and not package.startswith("ebisu_core.") else path
+
+    @property
+    def samples(self) -> list[Path]:
+        return sorted(self.code.glob("samples/*.*"))
+
+
+def _check(name: str, module: ModuleType, manager: pluggy.PluginManager) -> None:
+    """Catches the mistakes that pluggy would let pass in silence."""
+    declared = getattr(module, "declaration", None)
+    if not (isinstance(declared, Declaration) or callable(declared)):
+        raise PluginError(f"plugin {name} needs `declaration = Declaration(...)` in its module")
+    for caller in manager.get_hookcallers(module) or ():
+        if caller.name not in HOOKS:
+            raise PluginError(
+                f"plugin {name} has an unknown hook {caller.name!r}. {suggest(caller.name, HOOKS)}"
+            )
+        for implementation in caller.get_hookimpls():
+            if implementation.plugin is module and implementation.kwargnames:
+                raise PluginError(
+                    f"plugin {name}: argument {implementation.kwargnames[0]!r} of "
+                    f"{caller.name} has a default, so it would never get its value"
+                )
+
+
+class Binding:
+    """A source, bound to its plugin."""
+
+    def __init__(self, config: Config, name: str, plugin: Plugin) -> None:
+        settings = config.settings(name)
+        try:
+            with blame(plugin.name, "its declaration"):
+                declaration = plugin.declaration or plugin.module.declaration(settings)
+        except EbisuError as error:
+            raise ConfigError(f"{config.path}: sources.{name}: {error}") from error
+        for option in settings.options.keys() - declaration.options.keys():
+            raise ConfigError(
+                f"{config.path}: sources.{name}.options: plugin {plugin.name} has no option "
+                f"{option!r}. {suggest(option, declaration.options)}"
+            )
+        self.plugin = plugin
+        self.hook = plugin.manager.hook
+        self.weights = config.risk
+        self.source = Source(name, settings, declaration, config.path.parent / config.data_dir)
+
+    def fetch(self) -> Iterator[File]:
+        with blame(self.plugin.name, "fetch"):
+            for file in self.hook.fetch(source=self.source) or ():
+                if not isinstance(file, File):
+                    raise TypeError(f"expected File objects, got {type(file).__name__}")
+                yield file
+
+    @cached_property
+    def rules_hash(self) -> str:
+        """Changes whenever the same cells might give other vessels, so that a run rebuilds."""
+        settings = self.source.settings.model_dump(include=_SETTING_RULES)
+        facts = [_core_rules(), self.plugin.version, _digest(self.plugin.code), settings]
+        return hashlib.sha256(
+            json.dumps([*facts, self.weights], sort_keys=True).encode()
+        ).hexdigest()
+
+
+@cache
+def _core_rules() -> list[str]:
+    code = (_digest(Path(__file__).parent / part) for part in _CORE_RULES)
+    return [__version__, *code, *map(metadata.version, _LIBRARY_RULES)]
+
+
+def _digest(code: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(code.rglob("*")) if code.is_dir() else [code]:
+        if path.is_file() and not {"__pycache__", "samples"} & set(path.relative_to(code).parts):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

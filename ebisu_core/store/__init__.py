@@ -1,0 +1,1 @@
+"""Where everything is kept: tables, views, migrations and bulk reads and writes."""

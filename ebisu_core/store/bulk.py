@@ -1,0 +1,100 @@
+"""Frames in and out of tables. No object or query per row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Connection, Table, text
+from sqlmodel import SQLModel
+
+from ebisu_core.store.dialects import dialect_of
+
+Model = type[SQLModel]
+
+#: Rows cross into Python this many at a time, which bounds the memory that they take there.
+SLICE = 25_000
+
+_DTYPES = {int: pl.Int64, float: pl.Float64, str: pl.String, bool: pl.Boolean}
+
+
+def table_of(model: Model) -> Table:
+    return model.metadata.tables[str(model.__tablename__)]
+
+
+def schema_of(model: Model) -> pl.Schema:
+    return pl.Schema({c.name: _DTYPES[c.type.python_type] for c in table_of(model).columns})
+
+
+def insert(connection: Connection, model: Model, rows: pl.DataFrame) -> None:
+    driver = connection.connection.driver_connection
+    for part in rows.iter_slices(SLICE):
+        dialect_of(connection).insert(driver, table_of(model).name, part)
+
+
+def query(connection: Connection, sql: str, schema: pl.Schema, **values: Any) -> pl.DataFrame:
+    """The result of a query whose columns are `schema`'s, in order."""
+    parts = [schema.to_frame()]
+    result = connection.execute(text(sql), values)
+    while rows := result.cursor.fetchmany(SLICE):
+        columns = zip(schema.items(), zip(*rows, strict=True), strict=True)
+        parts.append(pl.DataFrame([_series(*column, cells) for column, cells in columns]))
+    result.close()
+    return pl.concat(parts)
+
+
+def _series(name: str, dtype: pl.DataType, cells: Sequence[Any]) -> pl.Series:
+    # SQLite gives booleans as numbers.
+    return pl.Series(name, cells, pl.Int8 if dtype == pl.Boolean else dtype).cast(dtype)
+
+
+def among(connection: Connection, ids: pl.Series) -> tuple[str, Mapping[str, str]]:
+    """A condition, with its values, that the column named like `ids` holds one of them."""
+    joined = ids.drop_nulls().unique().sort().cast(pl.String).str.join(",").item()
+    return dialect_of(connection).among_ids.format(ids.name, ":ids"), {"ids": joined}
+
+
+def read(connection: Connection, model: Model, ids: pl.Series) -> pl.DataFrame:
+    """The rows whose column named like `ids` holds one of them."""
+    schema = schema_of(model)
+    if ids.is_empty():
+        return schema.to_frame()
+    condition, values = among(connection, ids)
+    sql = f"SELECT {', '.join(schema)} FROM {table_of(model).name} WHERE {condition}"
+    return query(connection, sql, schema, **values)
+
+
+def read_integers(connection: Connection, model: Model, key: str, block: range) -> pl.DataFrame:
+    """The rows of an all-integer table whose `key` is in `block`.
+
+    They come as one text for Polars to parse, several times faster than row by row.
+    """
+    schema = schema_of(model)
+    line = " || ',' || ".join(f"coalesce(CAST({name} AS text), '')" for name in schema)
+    lines = connection.scalar(
+        text(
+            f"SELECT {dialect_of(connection).joined_lines.format(line)}"
+            f" FROM {table_of(model).name} WHERE {key} >= {block.start} AND {key} < {block.stop}"
+        )
+    )
+    return (
+        pl.read_csv(lines.encode(), has_header=False, schema=schema) if lines else schema.to_frame()
+    )
+
+
+def sync(
+    connection: Connection, model: Model, key: str, stored: pl.DataFrame, wanted: pl.DataFrame
+) -> int:
+    """Turns the `stored` rows into the `wanted` ones. Gives the number of keys that differed."""
+    wanted = wanted.select(stored.columns).cast(stored.schema)
+    if stored.is_empty():
+        insert(connection, model, wanted)
+        return wanted[key].n_unique()
+    differing = pl.concat(
+        one.join(other, on=stored.columns, how="anti", nulls_equal=True)[key]
+        for one, other in ((stored, wanted), (wanted, stored))
+    ).unique()
+    if len(differing):
+        condition, values = among(connection, differing)
+        connection.execute(text(f"DELETE FROM {table_of(model).name} WHERE {condition}"), values)
+        insert(connection, model, wanted.filter(pl.col(key).is_in(differing.implode())).sort(key))
+    return len(differing)

@@ -1,0 +1,195 @@
+"""The views that analysts query. A change here needs a migration, even an empty one.
+
+Confirmations are views too, so they always equal a rebuild, and imports need not share a lock.
+"""
+
+from ebisu_core.store.dialects import Dialect
+from ebisu_core.store.tables import BLOCK
+from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
+
+
+def in_force(sql: Dialect, fields: str, day: str) -> str:
+    """SQL for: not withdrawn, and some period, if the report has any, covers the ISO `day`."""
+    start, end = (sql.json_member.format("p.value", part) for part in ("from", "to"))
+    covered = (
+        f"EXISTS (SELECT 1 FROM {sql.json_items.format(f'{fields}.{name}')} p"
+        f" WHERE {day} BETWEEN coalesce({start}, '0') AND coalesce({end}, '9999'))"
+        for name in PERIOD_FIELDS
+    )
+    timeless = " AND ".join(f"{fields}.{name} IS NULL" for name in PERIOD_FIELDS)
+    return (
+        f"(coalesce({fields}.status, '') <> 'withdrawn'"
+        f" AND (({timeless}) OR {' OR '.join(covered)}))"
+    )
+
+
+def definitions(sql: Dialect) -> dict[str, str]:
+    """Each view's query, in an order in which they can be created."""
+    return {**_batches(sql), **_reports(sql), **_changes(sql), **_confirmations(sql)}
+
+
+def _batches(sql: Dialect) -> dict[str, str]:
+    return {
+        "source_data_versions": f"""
+            SELECT r.source_id, r.record_id AS version_id,
+                coalesce(r.label, {sql.iso_date.format("r.data_date")}) AS version_identifier,
+                r.data_date AS version_date, r.date_basis, r.file_hash, r.lineage_id,
+                r.rows_read - r.not_vessels AS record_count,
+                coalesce(b.is_current, false) AS is_current,
+                b.batch_id IS NULL AND r.withdrawn_at IS NULL AS is_repeat,
+                r.withdrawn_at IS NOT NULL AS is_withdrawn
+            FROM source_records r
+            LEFT JOIN batch_summaries b ON b.batch_id = r.record_id""",
+        "intelligence_import_batches": f"""
+            SELECT r.record_id AS batch_id, r.source_id, s.name AS rfmo_shortname,
+                l.received_at AS import_date, r.data_date, r.moment, r.label, b.previous_batch_id,
+                r.lineage_id, l.file_name, r.file_hash,
+                r.rows_read AS raw_records_count,
+                b.reports - b.rejected AS intelligence_extracted_count,
+                b.rejected AS rejected_count, r.not_vessels AS not_vessels_count,
+                b.vessels AS vessel_count, b.new AS new_count, b.updated AS updated_count,
+                b.removed AS removed_count, b.unchanged AS unchanged_count,
+                b.raw_changed AS raw_changed_count, b.high_risk AS high_risk_count,
+                b.problems AS problem_count, b.completeness,
+                {sql.as_json.format("b.notices")} AS notices,
+                NOT r.is_partial AS is_full_refresh, r.is_partial AS is_incremental,
+                coalesce(b.is_current, false) AS is_current,
+                r.withdrawn_at IS NOT NULL AS is_withdrawn
+            FROM source_records r
+            JOIN original_sources_vessels s ON s.source_id = r.source_id
+            JOIN data_lineage l ON l.lineage_id = r.lineage_id
+            LEFT JOIN batch_summaries b ON b.batch_id = r.record_id
+            WHERE b.batch_id IS NOT NULL OR r.withdrawn_at IS NOT NULL""",
+    }
+
+
+def _reports(sql: Dialect) -> dict[str, str]:
+    fields = ", ".join(
+        f"{sql.as_json.format(f'f.{name}') if name in JSON_FIELDS else f'f.{name}'} AS {name}"
+        for name in dict.fromkeys([*FIELDS, *JSON_FIELDS])
+    )
+    fields += ", f.data_completeness_score, f.vessel_key_hash, f.name_key, f.owner_key"
+    source = f"f.report_id / {BLOCK}"
+    current_date = f"""(
+        SELECT {sql.iso_date.format("c.data_date")} FROM batch_summaries b
+        JOIN source_records c ON c.record_id = b.batch_id
+        WHERE b.source_id = s.source_id AND b.is_current)"""
+
+    def at(alias: str, moment: str, source_id: str) -> str:
+        return (
+            f"LEFT JOIN source_records {alias}"
+            f" ON {alias}.source_id = {source_id} AND {alias}.moment = {moment}"
+        )
+
+    def span(extreme: str) -> str:
+        return f"(SELECT {extreme}(x.since) FROM report_spans x WHERE x.report_id = r.report_id)"
+
+    return {
+        "intelligence_reports": f"""
+            SELECT r.report_id, y.source_id,
+                coalesce(seen.record_id, r.record_id) AS import_batch_id,
+                came.lineage_id, r.row_number, p.vessel_id,
+                {sql.json_from_arrays.format("y.headers", "r.cells")} AS raw_vessel_data,
+                r.data_hash, f.vessel_key_hash,
+                began.data_date AS valid_from, ended.data_date AS valid_to,
+                p.report_id IS NULL OR p.until IS NOT NULL AS is_archived,
+                p.successor_id AS superseded_by_report_id, f.report_id IS NULL AS is_rejected
+            FROM reports r
+            JOIN source_layouts y ON y.layout_id = r.layout_id
+            LEFT JOIN source_records came ON came.record_id = r.record_id
+            LEFT JOIN report_fields f ON f.report_id = r.report_id
+            LEFT JOIN report_spans p ON p.report_id = r.report_id AND p.since = {span("max")}
+            {at("seen", span("min"), "y.source_id")}
+            {at("began", "p.since", "y.source_id")}
+            {at("ended", "p.until", "y.source_id")}""",
+        "current_intelligence_reports": "SELECT * FROM intelligence_reports WHERE NOT is_archived",
+        "vessel_intelligence": f"""
+            SELECT f.report_id, {source} AS source_id, {fields} FROM report_fields f""",
+        "vessel_history": f"""
+            SELECT s.source_id, s.name AS source, s.category, s.origin,
+                p.vessel_id, f.report_id, f.identifier, p.since, p.until,
+                began.data_date AS valid_from, ended.data_date AS valid_to,
+                p.until IS NULL AS is_current,
+                p.until IS NULL AND {in_force(sql, "f", current_date)} AS in_force,
+                l.file_name, r.row_number, r.layout_id, {fields}
+            FROM report_fields f
+            JOIN report_spans p ON p.report_id = f.report_id
+            LEFT JOIN original_sources_vessels s ON s.source_id = {source}
+            {at("began", "p.since", source)}
+            {at("ended", "p.until", source)}
+            LEFT JOIN reports r ON r.report_id = f.report_id
+            LEFT JOIN source_records came ON came.record_id = r.record_id
+            LEFT JOIN data_lineage l ON l.lineage_id = came.lineage_id""",
+        "vessel_id_mappings": f"""
+            SELECT DISTINCT {source} AS source_id, 'vessel' AS entity_type,
+                f.identifier AS external_id, p.vessel_id
+            FROM report_fields f JOIN report_spans p ON p.report_id = f.report_id""",
+    }
+
+
+def _changes(sql: Dialect) -> dict[str, str]:
+    def cells(report_id: str) -> str:
+        return f"""(
+            SELECT {sql.json_from_arrays.format("y.headers", "x.cells")}
+            FROM reports x JOIN source_layouts y ON y.layout_id = x.layout_id
+            WHERE x.report_id = {report_id})"""
+
+    return {
+        "intelligence_change_log": f"""
+            SELECT c.change_id, r.source_id, s.name AS source, r.data_date AS as_of, r.moment,
+                c.batch_id AS current_batch_id, b.previous_batch_id,
+                c.vessel_id, f.identifier AS vessel_identifier, f.name, f.imo, f.flag,
+                c.change_type, {sql.as_json.format("c.changed_fields")} AS changed_fields,
+                CASE WHEN c.change_type <> 'NEW' THEN {cells("c.previous_report_id")} END
+                    AS previous_data,
+                {cells("c.current_report_id")} AS current_data,
+                c.previous_report_id, c.current_report_id,
+                c.related_vessel_id, c.is_returning, c.is_weak,
+                c.risk_score, {sql.as_json.format("c.risk_reasons")} AS risk_reasons
+            FROM vessel_changes c
+            JOIN source_records r ON r.record_id = c.batch_id
+            JOIN original_sources_vessels s ON s.source_id = r.source_id
+            LEFT JOIN batch_summaries b ON b.batch_id = c.batch_id
+            LEFT JOIN report_fields f
+                ON f.report_id = coalesce(c.current_report_id, c.previous_report_id)
+            WHERE c.retraction_id IS NULL""",
+    }
+
+
+def _confirmations(sql: Dialect) -> dict[str, str]:
+    reported = "h.name, h.flag, h.source_id, h.source, h.origin, h.vessel_id, h.in_force"
+    alike = "o.call_sign = h.call_sign AND o.name_key = h.name_key AND o.flag = h.flag"
+    imos_alike = f"""(
+        SELECT count(DISTINCT o.imo) FROM report_fields o
+        JOIN report_spans q ON q.report_id = o.report_id AND q.until IS NULL WHERE {alike})"""
+    return {
+        # A report without an IMO joins an IMO's identity if only that one has its name, flag
+        # and call sign. Three branches, so that a filter on `imo` can use the indexes.
+        "current_identities": f"""
+            SELECT h.vessel_key_hash, h.imo, {reported} FROM vessel_history h
+            WHERE h.is_current AND h.imo IS NOT NULL AND h.vessel_key_hash IS NOT NULL
+            UNION ALL
+            SELECT o.vessel_key_hash, o.imo, {reported} FROM vessel_history h
+            JOIN report_fields o ON {alike} AND o.imo IS NOT NULL
+            JOIN report_spans q ON q.report_id = o.report_id AND q.until IS NULL
+            WHERE h.is_current AND h.imo IS NULL AND {imos_alike} = 1
+            UNION ALL
+            SELECT h.vessel_key_hash, h.imo, {reported} FROM vessel_history h
+            WHERE h.is_current AND h.imo IS NULL AND h.vessel_key_hash IS NOT NULL
+                AND {imos_alike} <> 1""",
+        "vessel_identity_confirmations": f"""
+            SELECT vessel_key_hash, imo, min(name) AS vessel_name, flag,
+                count(DISTINCT origin) AS confirmation_count,
+                count(DISTINCT CASE WHEN in_force THEN origin END) AS in_force_count,
+                {sql.json_list.format("DISTINCT source_id")} AS confirming_sources,
+                {sql.json_list.format("DISTINCT source")} AS confirming_source_names,
+                CAST(CASE WHEN count(DISTINCT origin) < 10 THEN count(DISTINCT origin) ELSE 10 END
+                    AS double precision) / 10 AS confidence_score
+            FROM current_identities GROUP BY imo, vessel_key_hash, flag""",
+        "source_overlap_analysis": """
+            WITH reported AS (SELECT DISTINCT vessel_key_hash, source FROM current_identities)
+            SELECT a.source AS source_1, b.source AS source_2, count(*) AS shared_vessels
+            FROM reported a
+            JOIN reported b ON b.vessel_key_hash = a.vessel_key_hash AND a.source < b.source
+            GROUP BY a.source, b.source""",
+    }

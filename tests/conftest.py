@@ -1,0 +1,60 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import Project, postgres
+
+
+def unavailable(reason):
+    """A user's run skips what it lacks the means for, and says so. CI has to run it all."""
+    (pytest.fail if os.environ.get("EBISU_TEST_ALL") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch, tmp_path):
+    for name in ("EBISU_CONFIG", "EBISU_DATABASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    # A plugin that a test edits twice within a second must not come back from a stale cache.
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not postgres.programs():
+        unavailable("PostgreSQL is not installed: initdb was not found")
+    with postgres.running("fsync=off") as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'ebisu.db'}"
+    else:
+        with request.getfixturevalue("postgres_server").database() as url:
+            yield url
+
+
+@pytest.fixture
+def project(lite, database_url):
+    """A project with the `table` sources a, b and c, once on each database."""
+    return Project(lite.folder, database_url)
+
+
+@pytest.fixture
+def lite(tmp_path, monkeypatch):
+    """The same on SQLite alone, for what does not depend on the database."""
+    project = Project(tmp_path)
+    monkeypatch.syspath_prepend(project.site)
+    return project
+
+
+@pytest.fixture(scope="session")
+def registries():
+    """The folder of real registry files, which are not part of the repository."""
+    if not os.environ.get("EBISU_REGISTRIES"):
+        unavailable("EBISU_REGISTRIES does not name the folder of real registry files")
+    return Path(os.environ["EBISU_REGISTRIES"])
