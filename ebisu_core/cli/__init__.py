@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ebisu_core import __version__
-from ebisu_core.cli import history, imports, queries, setup
+from ebisu_core.cli import analyst, authoring, history, imports, operations, queries, setup
 from ebisu_core.cli.context import App
 from ebisu_core.cli.output import printable
 from ebisu_core.errors import EbisuError
@@ -18,7 +18,10 @@ SECTIONS = {
     "Get started": setup.COMMANDS,
     "Import": imports.COMMANDS,
     "Look": queries.COMMANDS,
+    "Investigate": analyst.COMMANDS,
+    "Operate": operations.COMMANDS,
     "Keep history": history.COMMANDS,
+    "Add a source": authoring.COMMANDS,
 }
 
 

@@ -7,7 +7,7 @@ from sqlmodel import SQLModel
 
 from ebisu_core import __version__
 from ebisu_core.errors import EbisuError
-from ebisu_core.store import tables, views
+from ebisu_core.store import analyst_tables, operation_tables, tables, views
 from ebisu_core.store.dialects import dialect_of
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -17,7 +17,14 @@ REVISIONS = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py
 VERSION = Table(
     "ebisu_schema_version", MetaData(), Column("version_num", String(32), primary_key=True)
 )
-METADATA = tables.SourceRow.metadata
+METADATA = SQLModel.metadata
+#: A program that embeds Ebisu may have SQLModel tables of its own in the same metadata.
+TABLES = [
+    METADATA.tables[str(model.__tablename__)]
+    for module in (tables, operation_tables, analyst_tables)
+    for model in SQLModel.__subclasses__()
+    if model.__module__ == module.__name__
+]
 
 
 def is_current(connection: Connection) -> bool:
@@ -35,12 +42,7 @@ def prepare(connection: Connection) -> None:
         return
     if revision is None:
         # A test holds that this equals running every migration, which takes far longer.
-        ours = [
-            model.__table__  # type: ignore[attr-defined]
-            for model in SQLModel.__subclasses__()
-            if model.__module__.startswith("ebisu_core.")
-        ]
-        METADATA.create_all(connection, ours, checkfirst=False)
+        METADATA.create_all(connection, TABLES, checkfirst=False)
         VERSION.create(connection)
         connection.execute(VERSION.insert().values(version_num=REVISIONS[-1]))
     else:

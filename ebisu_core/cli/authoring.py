@@ -1,0 +1,5 @@
+"""The commands for people who add a source."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,1 @@
+"""The analyst's own tables, which no import touches."""

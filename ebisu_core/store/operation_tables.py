@@ -1,0 +1,1 @@
+"""The tables behind scheduling, downloads and alerts."""
