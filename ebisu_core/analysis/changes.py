@@ -7,6 +7,16 @@ from sqlalchemy import Connection
 
 from ebisu_core.analysis.rows import Row, stream, where
 
+#: The ids that watches name, their aliases, and every vessel that ever had a watched IMO number.
+_WATCHED = """
+    WITH RECURSIVE watched(vessel_id) AS (
+        SELECT vessel_id FROM analyst_watches WHERE vessel_id IS NOT NULL
+        UNION SELECT r.alias_of FROM watched w
+        JOIN retired_vessel_ids r ON r.vessel_id = w.vessel_id AND r.alias_of IS NOT NULL)
+    SELECT vessel_id FROM watched
+    UNION SELECT p.vessel_id FROM analyst_watches w
+    JOIN report_fields f ON f.imo = w.imo JOIN report_spans p ON p.report_id = f.report_id"""
+
 
 def logged(
     connection: Connection,
@@ -15,6 +25,7 @@ def logged(
     since: date | None = None,
     min_risk: float | None = None,
     batch_id: int | None = None,
+    watched: bool = False,
 ) -> Iterator[Row]:
     """Oldest first."""
     conditions = {
@@ -22,6 +33,7 @@ def logged(
         "as_of >= :since": since,
         "risk_score >= :min_risk": min_risk,
         "current_batch_id = :batch_id": batch_id,
+        f"vessel_id IN ({_WATCHED})": watched or None,
     }
     return stream(
         connection,
