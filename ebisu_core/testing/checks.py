@@ -1,0 +1,142 @@
+"""The rules that every plugin must keep. Each failure says where it is, and what mends it."""
+
+import shutil
+from os import PathLike
+from pathlib import Path
+from typing import ClassVar
+
+import polars as pl
+
+from ebisu_core import plugins
+from ebisu_core.errors import suggest
+from ebisu_core.testing import trial
+from ebisu_core.testing.samples import Outcome, Sample, Subject
+from ebisu_core.text import count
+from ebisu_core.vessels import identity
+
+# pytest leaves this module out of a failure's traceback: the fault is the plugin's.
+__tracebackhide__ = True
+
+_ROWS_READ_ALONE = 4
+_DATE_ADVICE = "Set `date_order` in the Layout, or give the Column a `convert` that reads it."
+_FLAG_ADVICE = "Give the Column a `convert` that gives its ISO code, or None if it is no flag."
+_ADVICE = {
+    **dict.fromkeys(("flag", "flags"), _FLAG_ADVICE),
+    **dict.fromkeys(("date", "authorizations", "listings"), _DATE_ADVICE),
+}
+
+
+def conformance(plugin: str, *files: str | PathLike[str], **settings: object) -> type:
+    """A pytest class that checks a plugin on its samples, or on these files.
+
+        TestConformance = conformance("rfmo_nafo")
+
+    `settings` are the keys of the source's entry in sources.yaml.
+    """
+    subject = Subject(plugin, [Path(file).absolute() for file in files], settings)
+    return type("TestConformance", (Checks,), {"subject": subject})
+
+
+class Checks:
+    subject: ClassVar[Subject]
+
+    def test_it_is_discovered_by_its_entry_point(self) -> None:
+        name, installed = self.subject.plugin, plugins.installed()
+        if name not in installed:
+            raise AssertionError(
+                f"no entry point in the group `ebisu` is named {name!r}. "
+                f"{suggest(name, installed)} Add it to the package's metadata, "
+                "then run `pip install -e .` again."
+            )
+        plugins.Plugin.load(name, installed)
+
+    def test_it_is_deterministic(self) -> None:
+        advice = "Sort every set, and use neither the clock nor random numbers."
+        here = [(sample, sample.outcome) for sample in self.subject.samples]
+        for (sample, first), second in zip(here, self.subject.outcomes_elsewhere(), strict=True):
+            if len(first) != len(second):
+                raise AssertionError(
+                    f"{sample.path.name} has {count(len(first), 'row')}, "
+                    f"but {len(second):,} in another process. {advice}"
+                )
+            _same(sample, second, "in another process", advice)
+
+    def test_rows_have_identifiers(self) -> None:
+        for sample in self.subject.samples:
+            keys, name = sample.reading.keys, sample.path.name
+            tolerated = sample.reader.source.settings.guards.max_rejected * len(keys)
+            labels = " or ".join(map(identity.label, sample.reader.identifiers))
+            rejected = keys.filter(pl.col("key").is_null())["report_id"]
+            if len(rejected) > tolerated:
+                raise AssertionError(
+                    f"{sample.at(rejected[0])} has no {labels} ({len(rejected):,} of "
+                    f"{count(len(keys), 'row')} have none). Map the column that identifies such a "
+                    "vessel and name it in `key`, or leave out rows of other things with `only`."
+                )
+            imos = pl.col("imo").drop_nulls().n_unique().over("key")
+            joined = keys.drop_nulls("key").filter(imos > 1)["key"]
+            if len(joined) - joined.n_unique() > max(tolerated, 1):
+                raise AssertionError(
+                    f"{name}: rows with different IMO numbers share {joined[0]!r}, and become one "
+                    "vessel. Start `key` with an identifier that no two vessels share."
+                )
+
+    def test_row_order_is_irrelevant(self) -> None:
+        advice = "Work out each row's fields from its own cells: move other work to `parse`."
+        for sample in self.subject.samples:
+            places = sample.places
+            _same(sample, sample.outcome_of(places[::-1]), "with the rows reversed", advice)
+            for place in places[:: -max(1, len(places) // _ROWS_READ_ALONE)]:
+                _same(sample, sample.outcome_of([place]), "when the row is read alone", advice)
+
+    def test_a_reimport_changes_nothing(self) -> None:
+        paths = [sample.path for sample in self.subject.samples]
+        with trial.project(self.subject.plugin, self.subject.settings) as ebisu:
+            results = [result for path in paths for result in ebisu.run(trial.SOURCE, path)]
+            for result in results:
+                if not result.ok:
+                    raise AssertionError(f"{result.file} does not import: {result.message}")
+            before = trial.reports(ebisu)
+            for path, first in zip(paths, results, strict=True):
+                # Known bytes are skipped unread, unless forced.
+                copy = shutil.copy(path, ebisu.config.path.with_name(f"copy of {path.name}"))
+                [again] = ebisu.run(trial.SOURCE, copy, as_of=first.as_of, force=True)
+                if not again.ok or trial.reports(ebisu) != before:
+                    raise AssertionError(
+                        f"{path.name} gives other rows when it comes again under another name"
+                        f"{'' if again.ok else f' ({again.message})'}. `parse` must give what the "
+                        "bytes say and no more; a column that changes by itself is `volatile`."
+                    )
+
+    def test_every_column_is_mapped_or_left_raw(self) -> None:
+        for sample in self.subject.samples:
+            if unused := sample.table.layout.unused:
+                raise AssertionError(
+                    f"{sample.path.name}: nothing reads {', '.join(map(repr, unused))}. In the "
+                    "Layout, map each to a field or an extra; or list it under `required` if your "
+                    "`normalize` reads it, or under `raw` if it says nothing about the vessel."
+                )
+
+    def test_flags_and_dates_are_understood(self) -> None:
+        faults = [
+            f"{sample.at(problem['report_id'])}: {problem['field']} {problem['value']!r}: "
+            f"{problem['reason']}. {advice}"
+            for sample in self.subject.samples
+            for problem in sample.reading.problems.unique(
+                ["field", "value", "reason"], keep="first", maintain_order=True
+            ).to_dicts()
+            if (advice := _ADVICE.get(sample.table.layout.kinds.get(problem["field"], "")))
+        ]
+        if faults:
+            raise AssertionError("\n".join(faults))
+
+
+def _same(sample: Sample, other: Outcome, when: str, advice: str) -> None:
+    for place, row in other.items():
+        usual = sample.outcome[place]
+        for name in usual | row:
+            if usual.get(name) != row.get(name):
+                raise AssertionError(
+                    f"{sample.at(place)}: {name} is {usual.get(name)!r}, "
+                    f"but {row.get(name)!r} {when}. {advice}"
+                )
