@@ -10,8 +10,20 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ebisu_core import limits
-from ebisu_core.errors import Refused
+from ebisu_core.errors import EbisuError, Refused
 from ebisu_core.vessels.dates import date_in_name
+
+
+class Tag(NamedTuple):
+    """What a server calls the version of a file at one address."""
+
+    url_hash: str
+    etag: str | None
+    last_modified: str | None
+
+
+class NotModified(EbisuError):
+    """The server sent no bytes, since the file is one that is already stored."""
 
 
 @dataclass
@@ -26,6 +38,9 @@ class File:
     origin: str = ""
     #: The date of the data, if the publisher states one.
     data_date: date | None = None
+    #: Set by `download`. A file that is `not_modified` has no data: yield it as it is.
+    tag: Tag | None = field(default=None, repr=False)
+    not_modified: bool = False
 
     @classmethod
     def at(cls, path: Path) -> File:
@@ -35,6 +50,8 @@ class File:
 
     @cached_property
     def data(self) -> bytes:
+        if self.not_modified:
+            raise NotModified(f"{self.origin} has not been modified")
         content = self.content
         size = content.stat().st_size if isinstance(content, Path) else len(content)
         if size > limits.FILE_BYTES:

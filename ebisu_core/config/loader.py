@@ -1,5 +1,6 @@
 """Reads sources.yaml, and reports each mistake with its line and the likely fix."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from ebisu_core import limits
-from ebisu_core.config.schema import Config, Section
+from ebisu_core.config.schema import SECTIONS, Config
+from ebisu_core.config.secrets import redact
 from ebisu_core.errors import ConfigError, suggest
 
 Place = tuple[str | int, ...]
@@ -46,7 +48,7 @@ class _Document:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise ConfigError(
                 f"{self.path}:{line}: not valid YAML: {error.problem}. "
-                "Indent with spaces, and quote values that hold : # or *."
+                "Indent with spaces, and quote values that hold : # * or ${...}."
             ) from None
         except yaml.YAMLError:
             raise ConfigError(f"{self.path} is not text: save it as UTF-8") from None
@@ -87,13 +89,18 @@ class _Document:
         place = tuple(part for part in error["loc"] if part != "[key]")
         kind, message = error["type"], error["msg"].removeprefix("Value error, ")
         if kind == "extra_forbidden":
-            message = f"unknown key. {suggest(str(place[-1]), _known_keys())}"
+            message = f"unknown key. {_likely_key(place)}"
         elif kind == "missing":
             message = "this key is required"
         elif kind in ("model_type", "dict_type"):
             message = "expected `key: value` lines here"
+        elif kind == "too_short":
+            message = "give at least one value, or leave the key out"
         elif kind != "value_error":
-            message = f"{message.replace('Input should', 'should')}, not {error['input']!r}"
+            given = error["input"]
+            # What a list or a mapping holds is not repeated: it may be a token.
+            found = {list: "a list", dict: "`key: value` lines"}.get(type(given), repr(given))
+            message = f"{message.replace('Input should', 'should')}, not {redact(found)}"
         return str(self._error(place, message))
 
     def _error(self, place: Place, message: str) -> ConfigError:
@@ -102,6 +109,15 @@ class _Document:
         return ConfigError(f"{self.path}:{self.lines[known]}: {dotted}{dotted and ': '}{message}")
 
 
-def _known_keys() -> set[str]:
-    sections = Section.__subclasses__()
-    return {f.alias or name for section in sections for name, f in section.model_fields.items()}
+def _likely_key(place: Place) -> str:
+    """The fix for an unknown key: another place, if it is a known one, or another spelling."""
+    key, pattern = str(place[-1]), ".".join(str(p).replace(".", "") for p in place[:-1])
+    here = next(s for where, s in SECTIONS.items() if re.fullmatch(_regex(where), pattern))
+    homes = (where for where, section in SECTIONS.items() if key in section.key_names())
+    if (home := next(homes, None)) is not None:
+        return f"It belongs {f'under {home}' if home else 'at the top level'}."
+    return suggest(key, here.key_names())
+
+
+def _regex(where: str) -> str:
+    return re.escape(where).replace("NAME", "[^.]*")

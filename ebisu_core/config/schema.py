@@ -1,29 +1,20 @@
 """Every key of sources.yaml."""
 
 import codecs
-import os
 import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from ebisu_core import limits
+from ebisu_core.config import times
 from ebisu_core.declaration import Category, DecimalMark
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.vessels.dates import DateOrder
 from ebisu_core.vessels.fields import FIELDS, Kind
-from ebisu_core.vessels.risk import WEIGHTS
-
-
-def expand(text: str) -> str:
-    """Fills in `${VAR}`. Call it at the moment of use, so that no secret is kept or shown."""
-
-    def value(match: re.Match[str]) -> str:
-        if match[1] not in os.environ:
-            raise ConfigError(f"the environment variable {match[1]} is not set")
-        return os.environ[match[1]]
-
-    return re.sub(r"\$\{(\w+)\}", value, text)
+from ebisu_core.vessels.risk import HIGH, WEIGHTS
 
 
 def one_of(what: str, choices: dict[str, Any], advice: str = "") -> AfterValidator:
@@ -48,12 +39,20 @@ def _encoding(name: str) -> str:
         raise ValueError(f"{name!r} is not an encoding, such as utf-8 or cp1251") from None
 
 
+def _web_address(url: str) -> str:
+    # The address is not repeated: it may hold a password.
+    if not url.lower().startswith(("http://", "https://", "${")):
+        raise ValueError("should start with https:// or http://. A local file goes in the inbox")
+    return url
+
+
 def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
 Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Duration = Annotated[timedelta, BeforeValidator(times.duration)]
 FieldName = Annotated[
     str, one_of("a canonical field", FIELDS, " A field of your own goes under `extras`.")
 ]
@@ -61,6 +60,10 @@ FieldName = Annotated[
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def key_names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
 
 
 class ColumnEntry(Section):
@@ -91,6 +94,21 @@ class Guards(Section):
     min_removed: Annotated[int, Field(ge=1)] = 10
 
 
+class Download(Section):
+    #: How long the server may stay silent.
+    timeout: Duration = timedelta(seconds=60)
+    retries: Annotated[int, Field(ge=0, le=10)] = 3
+    max_mb: Annotated[float, Field(gt=0, le=limits.FILE_BYTES // limits.MB)] = (
+        limits.FILE_BYTES // limits.MB
+    )
+
+
+class Alerts(Section):
+    #: Apprise addresses.
+    urls: Texts = Field(repr=False)
+    min_risk: Share = HIGH
+
+
 class Settings(Section):
     """One source's entry."""
 
@@ -100,8 +118,13 @@ class Settings(Section):
     publisher: str | None = None
     origin: str | None = None
     mode: Literal["full", "partial"] = "full"
-    url: str | None = None
-    schedule: str | None = None
+    url: Annotated[str, AfterValidator(_web_address)] | None = Field(None, repr=False)
+    headers: dict[str, str] = Field({}, repr=False)
+    download: Download = Field(default_factory=Download)
+    schedule: Annotated[str, AfterValidator(times.cron_line)] | None = None
+    timezone: Annotated[str, AfterValidator(times.zone_name)] = "UTC"
+    timeout: Duration = timedelta(minutes=30)
+    max_age: Duration | None = None
     cleaned: bool = False
     keep_files_days: Annotated[int, Field(ge=0)] | None = None
     guards: Guards = Field(default_factory=Guards)
@@ -130,9 +153,10 @@ class Settings(Section):
 class Config(Section):
     """The whole file."""
 
-    database: str = "sqlite:///ebisu.db"
+    database: str = Field("sqlite:///ebisu.db", repr=False)
     data_dir: Path = Path("vessel_data")
     risk: dict[Annotated[str, one_of("a risk rule", WEIGHTS)], Share] = {}
+    alerts: Alerts | None = None
     sources: dict[Annotated[str, AfterValidator(_source_name)], Settings] = {}
 
     _path: Path = Path("sources.yaml")
@@ -156,3 +180,15 @@ class Config(Section):
         if not self.path.exists():
             raise ConfigError(f"there is no {self.path}. Run `ebisu init`, or pass --config.")
         raise ConfigError(f"{self.path} has no source {name!r}. {suggest(name, self.sources)}")
+
+
+#: Where each section stands in the file.
+SECTIONS: dict[str, type[Section]] = {
+    "": Config,
+    "sources.NAME": Settings,
+    "alerts": Alerts,
+    "sources.NAME.download": Download,
+    "sources.NAME.guards": Guards,
+    "sources.NAME.columns.NAME": ColumnEntry,
+    "sources.NAME.extras.NAME": ColumnEntry,
+}

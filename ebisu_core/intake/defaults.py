@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ebisu_core.files import File
 from ebisu_core.hookspecs import hookimpl
+from ebisu_core.intake.http import download
 from ebisu_core.source import Source
 
 if TYPE_CHECKING:
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
     from ebisu_core.layouts import FileLayout
 
 # Polars is imported inside the hooks: a run that finds nothing new never needs it.
+
+
+@hookimpl(trylast=True)
+def fetch(source: Source) -> list[File]:
+    return [download(source)] if source.settings.url else []
 
 
 @hookimpl(trylast=True)
