@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 from types import ModuleType
-from typing import get_args
+from typing import NoReturn, get_args
 
 import pluggy
 
@@ -21,9 +21,10 @@ from ebisu_core.declaration import Category, Declaration
 from ebisu_core.errors import ConfigError, EbisuError, PluginError, suggest
 from ebisu_core.files import File
 from ebisu_core.intake import defaults
+from ebisu_core.plugin_checks import ARGUMENTS, check_core_version, check_module
 from ebisu_core.source import Source
 
-HOOKS = ("fetch", "parse", "normalize", "key")
+HOOKS = tuple(ARGUMENTS)
 
 #: The code and settings that decide what is derived from a report's cells.
 _CORE_RULES = ("vessels", "history", "layouts.py", "reading.py", "intake/column_map.py")
@@ -36,7 +37,21 @@ _SETTING_RULES = {
 
 def installed() -> dict[str, metadata.EntryPoint]:
     """The installed plugins by name. None is imported."""
-    return {entry.name: entry for entry in sorted(metadata.entry_points(group="ebisu"), key=str)}
+    found: dict[str, metadata.EntryPoint] = {}
+    for entry in sorted(metadata.entry_points(group="ebisu"), key=str):
+        if (rival := found.setdefault(entry.name, entry)).value != entry.value:
+            found[entry.name] = _Contested(
+                entry.name, f"{rival.module}:{entry.module}", entry.group
+            )
+    return found
+
+
+class _Contested(metadata.EntryPoint):
+    """A name that two packages claim. To choose one would read a source with the wrong rules."""
+
+    def load(self) -> NoReturn:
+        claimants = self.value.replace(":", " and ")
+        raise PluginError(f"both {claimants} have this name; uninstall one")
 
 
 @contextmanager
@@ -67,13 +82,19 @@ class Plugin:
             raise PluginError(f"plugin {name!r} is not installed. {suggest(name, entries)}")
         entry = entries[name]
         manager = pluggy.PluginManager("ebisu")
-        manager.add_hookspecs(hookspecs.Hooks)
-        manager.register(defaults)
         with blame(name, "its import"):
-            module = entry.load()
+            # Parsed once: each of a distribution's attributes would parse it again.
+            facts = entry.dist.metadata if entry.dist else None
+            check_core_version(name, facts.get_all("Requires-Dist", []) if facts else [])
+            try:
+                module = entry.load()
+            except EbisuError as error:
+                raise PluginError(f"plugin {name}: {error}") from error
             manager.register(module, name)
-        _check(name, module, manager)
-        return cls(name, entry.dist.version if entry.dist else "", module, manager)
+            check_module(name, module, manager)
+            manager.add_hookspecs(hookspecs.Hooks)
+        manager.register(defaults)
+        return cls(name, facts["Version"] if facts else "", module, manager)
 
     @property
     def hooks(self) -> list[str]:
@@ -103,24 +124,6 @@ class Plugin:
     @property
     def samples(self) -> list[Path]:
         return sorted(self.code.glob("samples/*.*"))
-
-
-def _check(name: str, module: ModuleType, manager: pluggy.PluginManager) -> None:
-    """Catches the mistakes that pluggy would let pass in silence."""
-    declared = getattr(module, "declaration", None)
-    if not (isinstance(declared, Declaration) or callable(declared)):
-        raise PluginError(f"plugin {name} needs `declaration = Declaration(...)` in its module")
-    for caller in manager.get_hookcallers(module) or ():
-        if caller.name not in HOOKS:
-            raise PluginError(
-                f"plugin {name} has an unknown hook {caller.name!r}. {suggest(caller.name, HOOKS)}"
-            )
-        for implementation in caller.get_hookimpls():
-            if implementation.plugin is module and implementation.kwargnames:
-                raise PluginError(
-                    f"plugin {name}: argument {implementation.kwargnames[0]!r} of "
-                    f"{caller.name} has a default, so it would never get its value"
-                )
 
 
 class Binding:
