@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, update
 
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.ledger import Ledger
@@ -45,14 +45,13 @@ def restore(ledger: Ledger, batch_id: int | None) -> Record:
 def faults(ledger: Ledger) -> Iterator[str]:
     """What is damaged, or differs from a rebuild. Open the ledger with `keep=False`."""
     connection = ledger.session.connection()
-    kept = set(_kept(ledger))
-    for file_hash in sorted(kept):
+    for file_hash in sorted({record.file_hash for record in ledger.records.all}):
         try:
             kept_files.read(connection, ledger.row.source_id, file_hash)
         except EbisuError as error:
             yield str(error)
-    if any(record.file_hash not in kept for record in ledger.records.batches[-1:]):
-        yield "the current version's file is missing"
+    if altered := ledger.reports.altered():
+        yield f"reports that no longer match their hash: {len(altered):,}, first {altered[0]}"
     if ledger.rebuilt and ledger.rewritten.total():
         yield "its plugin or settings have changed since its last run: run it, or `ebisu rebuild`"
         return
@@ -63,7 +62,7 @@ def faults(ledger: Ledger) -> Iterator[str]:
             yield f"{what}: {count(number, 'entry differs', 'entries differ')} from a rebuild"
 
 
-def prune(ledger: Ledger, before: date) -> list[str]:
+def prune(ledger: Ledger, before: date) -> int:
     """Drops the bytes of files last seen before a date, but never the current version's."""
     records = ledger.records
     needed = {r.file_hash for r in records.all if r.data_date >= before}
@@ -72,15 +71,12 @@ def prune(ledger: Ledger, before: date) -> list[str]:
         needed.add(record.file_hash)
         if not record.is_partial:
             break
-    dropped = sorted(set(_kept(ledger)) - needed)
-    of_source = col(KeptFile.source_id) == ledger.row.source_id
-    ledger.session.exec(delete(KeptFile).where(of_source, col(KeptFile.file_hash).in_(dropped)))
-    return dropped
-
-
-def _kept(ledger: Ledger) -> Iterator[str]:
-    hashes = select(KeptFile.file_hash).where(KeptFile.source_id == ledger.row.source_id)
-    return iter(ledger.session.exec(hashes).all())
+    old = update(KeptFile).where(
+        col(KeptFile.source_id) == ledger.row.source_id,
+        col(KeptFile.file_hash).not_in(needed),
+        col(KeptFile.content).is_not(None),
+    )
+    return ledger.session.exec(old.values(content=None)).rowcount
 
 
 def _no_such(ledger: Ledger, what: str, *, named: bool) -> EbisuError:

@@ -17,8 +17,29 @@ from ebisu_core.intake.tables import to_cells
 from ebisu_core.layouts import Bindings, FileLayout
 from ebisu_core.plugins import Binding, blame
 from ebisu_core.text import ROW, count, fold
-from ebisu_core.vessels import identity, validation
+from ebisu_core.vessels import identity, measures, validation
 from ebisu_core.vessels.fields import FIELDS
+
+_TOTALS = {"total", "totals", "grandtotal", "sum"}
+_UNITS = {
+    *(word for words in measures.UNITS.values() for word in words),
+    *measures.SCHEMES,
+    *(
+        "t",
+        "mt",
+        "ton",
+        "tons",
+        "tonnes",
+        "kg",
+        "m3",
+        "kn",
+        "knots",
+        "year",
+        "date",
+        "unit",
+        "units",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +79,7 @@ class Reader:
                 f"{', '.join(map(repr, layout.missing))}. "
                 f"The headers found are {', '.join(map(repr, layout.headers))}"
             )
-        vessels = _without_totals(cells)
+        vessels = _without_margins(cells)
         if only := layout.declared.only:
             with blame(self.plugin.name, "its `only` column"):
                 vessels = vessels.filter(
@@ -171,10 +192,13 @@ def _as_texts(rows: Rows) -> pl.DataFrame:
     )
 
 
-def _without_totals(cells: pl.DataFrame) -> pl.DataFrame:
-    """A spreadsheet's last row often sums the others, and their identifiers too."""
-    if cells.is_empty():
-        return cells
-    texts = [cell for cell in cells.drop(ROW).row(-1) if cell and any(map(str.isalpha, cell))]
-    is_total = len(texts) == 1 and fold(texts[0]) in ("total", "totals", "grandtotal", "sum")
-    return cells.head(-1) if is_total else cells
+def _without_margins(cells: pl.DataFrame) -> pl.DataFrame:
+    """Drops a row of units below the header, and one of totals (identifiers summed too) last."""
+
+    def filled(rows: pl.DataFrame) -> set[str]:
+        return {fold(cell) for row in rows.drop(ROW).rows() for cell in row if cell} - {""}
+
+    if len(cells) > 1 and filled(cells.head(1)) <= _UNITS:
+        cells = cells.tail(-1)
+    words = {cell for cell in filled(cells.tail(1)) if not cell.isdigit()}
+    return cells.head(-1) if len(words) == 1 and words <= _TOTALS else cells

@@ -93,7 +93,7 @@ def prune(
             return True, "no `keep_files_days` is set, so every file stays"
         with app.ebisu.ledger(name, keep=not dry_run) as ledger:
             dropped = maintenance.prune(ledger, datetime.now(UTC).date() - timedelta(days))
-        return True, f"{'would drop' if dry_run else 'dropped'} {count(len(dropped), 'file')}"
+        return True, f"{'would drop' if dry_run else 'dropped'} {count(dropped, 'file')}"
 
     _for_each(app, source, one, as_json=as_json)
 

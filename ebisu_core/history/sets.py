@@ -3,7 +3,7 @@
 import io
 
 import polars as pl
-from xxhash import xxh3_128_digest
+from xxhash import xxh3_64_hexdigest, xxh3_128_digest
 
 _SLICE = 100_000
 
@@ -11,7 +11,7 @@ _SLICE = 100_000
 def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
     """A 128-bit hash of each row, whatever the order of columns. Polars' own is not stable."""
     if cells.is_empty():
-        return pl.Series("hash", [], pl.Binary)
+        return pl.Series("hash", [], pl.UInt128)
     # Cells never hold a NUL, so it can separate them.
     columns = [pl.nth(cells.columns.index(name)).fill_null("") for name in sorted(cells.columns)]
     seed = int.from_bytes(xxh3_128_digest("\0".join([salt, *sorted(cells.columns)]).encode())[:8])
@@ -19,13 +19,13 @@ def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
     parts = []
     for rows in cells.iter_slices(_SLICE):
         texts = rows.select(joined).to_series().to_list()
-        parts.append(pl.Series("hash", [xxh3_128_digest(text, seed) for text in texts], pl.Binary))
+        digests = pl.Series("hash", [xxh3_128_digest(text, seed) for text in texts], pl.Binary)
+        parts.append(digests.bin.reinterpret(dtype=pl.UInt128, endianness="big"))
     return pl.concat(parts)
 
 
-def as_numbers(hashes: pl.Series) -> pl.Series:
-    """Half the memory, and quicker to join."""
-    return hashes.bin.reinterpret(dtype=pl.UInt128, endianness="big")
+def checksums(texts: pl.Series) -> pl.Series:
+    return pl.Series(list(map(xxh3_64_hexdigest, texts.cast(pl.Binary).to_list())), dtype=pl.String)
 
 
 def find(hashes: pl.Series, reports: pl.DataFrame) -> pl.Series:

@@ -10,7 +10,7 @@ import polars as pl
 from sqlmodel import Session, col, delete, select
 
 from ebisu_core import layouts
-from ebisu_core.errors import ConfigError
+from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.history import sets
 from ebisu_core.layouts import FileLayout
 from ebisu_core.plugins import Binding
@@ -25,7 +25,7 @@ from ebisu_core.store.tables import (
     Report,
     ReportFields,
 )
-from ebisu_core.text import ROW
+from ebisu_core.text import ROW, count
 from ebisu_core.vessels import identity
 from ebisu_core.vessels.dates import DateOrder
 
@@ -74,7 +74,7 @@ class Reports:
     def add(self, table: Table, stored: LayoutRow, record_id: int) -> bytes:
         """Stores the rows that are not yet reports. Gives every row's report id, packed."""
         hashes = self.reader.hashes(table.cells, table.layout)
-        ids = sets.find(sets.as_numbers(hashes), self.keys)
+        ids = sets.find(hashes, self.keys)
         unseen = ids.is_null()
         ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(self.keys))
 
@@ -84,13 +84,14 @@ class Reports:
             log.info("%s: storing reports, %d of %d", self.binding.source.name, start, len(places))
             chunk = places.slice(start, CHUNK)
             cells, new_ids = table.cells[chunk], ids.gather(chunk)
+            as_json = _as_json(cells, stored.headers)
             reports = pl.select(
                 report_id=new_ids,
                 layout_id=stored.layout_id,
                 record_id=record_id,
                 row_number=cells[ROW],
-                data_hash=hashes.gather(chunk).bin.encode("hex"),
-                cells=_as_json(cells, stored.headers),
+                data_hash=sets.checksums(as_json),
+                cells=as_json,
             )
             bulk.insert(self.connection, Report, reports)
             keys = self._derive(cells, table.layout, new_ids, fresh=True)
@@ -112,12 +113,24 @@ class Reports:
                 keys = self._derive(cells[part], layout, ids[part], fresh=False)
                 segments.append(_with_origin(keys, hashes[part], stored))
         keys = pl.concat(segments or [self._no_keys()]).sort("report_id")
+        if len(keys) < len(self.keys):
+            lost = count(len(self.keys) - len(keys), "report is", "reports are")
+            raise EbisuError(f"{lost} missing from the database: restore it from a backup")
         if not keys.equals(self.keys):
             self.rewritten["report keys"] += 1
             self.session.exec(delete(KeySegment).where(self._segments))
             for segment in keys.iter_slices(CHUNK):
                 self._write_segment(segment)
         self.keys = keys
+
+    def altered(self) -> list[int]:
+        """The reports whose cells are no longer what was stored."""
+        found = []
+        for ids in self.keys.select("report_id").iter_slices(CHUNK):
+            reports = bulk.read(self.connection, Report, ids.to_series())
+            differs = sets.checksums(reports["cells"]) != reports["data_hash"]
+            found += reports["report_id"].filter(differs).to_list()
+        return sorted(found)
 
     def cells(self, stored: LayoutRow, condition: str, **values: str) -> pl.DataFrame:
         """The cells of one layout's reports, with each one's id in place of a row number."""
@@ -185,9 +198,7 @@ class Reports:
 
 
 def _with_origin(keys: pl.DataFrame, hashes: pl.Series, stored: LayoutRow) -> pl.DataFrame:
-    return keys.with_columns(
-        hash=sets.as_numbers(hashes), layout_id=pl.lit(stored.layout_id, pl.Int32)
-    )
+    return keys.with_columns(hash=hashes, layout_id=pl.lit(stored.layout_id, pl.Int32))
 
 
 def _as_json(cells: pl.DataFrame, headers: list[str]) -> pl.Series:

@@ -45,8 +45,8 @@ class KeptFile(SQLModel, table=True):
 
     source_id: int = Field(primary_key=True, foreign_key="original_sources_vessels.source_id")
     file_hash: str = typed(TEXT, primary_key=True)
-    #: Compressed with zstd.
-    content: bytes = typed(LargeBinary)
+    #: Compressed with zstd; null once pruned.
+    content: bytes | None = typed(LargeBinary)
 
 
 class Lineage(SQLModel, table=True):
@@ -117,6 +117,7 @@ class Report(SQLModel, table=True):
     #: The file and row where it first came.
     record_id: int
     row_number: int
+    #: A checksum of `cells`.
     data_hash: str = typed(TEXT)
     #: A JSON array, in the order of the layout's headers.
     cells: str = typed(TEXT)
