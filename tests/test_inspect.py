@@ -1,0 +1,218 @@
+"""`ebisu inspect` describes an unknown file, and prints an entry that imports it."""
+
+import io
+import json
+
+import pytest
+import xlsxwriter
+from click.testing import CliRunner
+
+from ebisu_core.cli import cli
+from ebisu_core.config import load_config
+from support import as_csv, edit, fleet, imo
+
+
+def table(size=12, **columns):
+    """Rows with an IMO and a name, and these columns: each a cell, or a function of the row."""
+    usual = {"IMO": imo, "Vessel name": lambda n: f"BOAT {n}"}
+    cells = {header: cell for header, cell in (usual | columns).items() if cell is not None}
+    return [{h: c(n) if callable(c) else c for h, c in cells.items()} for n in range(size)]
+
+
+def import_as_printed(project, path, *options):
+    """Pastes the entry from the terminal into sources.yaml, and imports the file with it."""
+    printed = project.cli("inspect", path, *options).stdout
+    entry = printed[printed.index("\nsources:\n") :]
+    project.config.write_text(entry, encoding="utf-8")
+    [source] = project.json("sources")
+    result = project.load(path, None, source=source["name"])
+    assert result["status"] == "imported", result["message"]
+    return result
+
+
+def test_it_needs_no_project_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("EBISU_DATABASE_URL", f"sqlite:///{tmp_path}/mine.db")
+    (tmp_path / "boats.csv").write_text(as_csv(fleet()))
+    ran = CliRunner().invoke(cli, ["inspect", "boats.csv"], catch_exceptions=False)
+    assert "This entry reads 20 rows as 20 vessels" in ran.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["boats.csv"]
+
+
+def test_each_column_has_its_fill_rate_examples_and_guess(lite):
+    rows = edit(edit(fleet(), "ALFA", IMO=""), "BRAVO", IMO="N/A")
+    report = lite.json("inspect", lite.write(rows))
+    assert next(column for column in report["columns"] if column["header"] == "IMO") == {
+        "header": "IMO",
+        "filled": 0.9,
+        "distinct": 18,
+        "examples": [imo(2), imo(3), imo(4)],
+        "field": "imo",
+        "reason": "its header, and 100% of values fit",
+    }
+    assert report["candidate_keys"] == ["Id", "IMO", "Call sign"]
+
+
+def test_the_printed_entry_imports_the_file(lite):
+    import_as_printed(lite, lite.write(fleet(), "Harbour_2025-03-01.csv"), "--category", "rfmo")
+    first = next(vessel for vessel in lite.vessels() if vessel["name"] == "ALFA")
+    wanted = {"source": "harbour", "registry_id": "R0", "imo": imo(0), "flag": "ESP"}
+    wanted |= {"call_sign": "EA000", "length_m": 20.5, "owner": "Example Fishing"}
+    assert first | wanted == first
+    assert first["authorizations"] == [{"scope": None, "from": "2024-01-15", "to": "2026-12-31"}]
+    assert lite.json("sources")[0]["category"] == "RFMO"
+
+
+def test_values_give_a_field_away_when_its_header_does_not(lite):
+    rows = table(
+        IMO=None,
+        Q1=lambda n: str(3_000_000 + 37 * n),
+        Q2=imo,
+        Q3=lambda n: ["Spain", "Peru", "Japan"][n % 3],
+        Q4="NO",
+    )
+    report = lite.json("inspect", lite.write(rows))
+    assert report["entry"]["columns"] == {"name": "Vessel name", "imo": "Q2", "flag": "Q3"}
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"Owner address": "1 Quay Road"},
+        {"Flag": "see the notes"},
+        {"Length": "large"},
+        {"No": lambda n: str(n + 1)},
+        {"ID": lambda n: str(n + 1)},
+        {"Tuna from": "2024-01-15", "Cod from": "2024-02-15"},
+    ],
+    ids=lambda column: next(iter(column)),
+)
+def test_a_column_that_only_looks_right_is_not_mapped(lite, column):
+    report = lite.json("inspect", lite.write(table(**column)))
+    assert report["entry"]["columns"].keys() == {"name", "imo"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Owner: #1, [a] {b}",
+        "*Owner & 'co' \"x\"",
+        "Owner\nname",
+        "Owner ${HOME}",
+        "Owner\u202e\x1b[2J",
+    ],
+)
+def test_any_header_survives_the_terminal_and_yaml(lite, header):
+    import_as_printed(lite, lite.write(table(**{header: "Example Fishing"}), "no.csv"))
+    assert {vessel["owner"] for vessel in lite.vessels()} == {"Example Fishing"}
+
+
+def test_units_come_from_a_header_or_from_a_column_of_one_unit(lite):
+    rows = table(**{"LOA (ft)": "100", "Power": "1000", "Power unit": "HP"})
+    import_as_printed(lite, lite.write(rows))
+    assert {(v["length_m"], v["engine_power_kw"]) for v in lite.vessels()} == {(30.48, 745.7)}
+
+
+def test_a_measure_in_mixed_units_is_left_out_rather_than_misread(lite):
+    rows = table(**{"Length": "50", "Length units": lambda n: ["m", "feet"][n % 2]})
+    report = lite.json("inspect", lite.write(rows))
+    assert "length_m" not in report["entry"]["columns"]
+    assert any(note.startswith("length_m is left out") for note in report["notes"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "order", "is_guess"),
+    [
+        ({"Valid to": "12/31/2026"}, "mdy", False),
+        ({"Valid to": "01/02/2026", "Updated": "08/26/2025"}, "mdy", False),
+        ({"Valid to": "01/02/2026"}, "dmy", True),
+    ],
+)
+def test_the_date_order_is_stated_and_a_guess_is_called_one(lite, columns, order, is_guess):
+    report = lite.json("inspect", lite.write(table(**columns)))
+    assert (report["entry"]["date_order"], report["trial"]["status"]) == (order, "imported")
+    assert any("is a guess" in note for note in report["notes"]) == is_guess
+
+
+def test_the_key_grows_until_rows_are_identified(lite):
+    rows = table(IMO=lambda n: imo(n) * (n < 4), Registration=lambda n: f"K-{n}" * (n < 8))
+    report = lite.json("inspect", lite.write(rows))
+    assert report["entry"]["key"] == ["imo", "registration", "name"]
+    assert report["trial"]["rejected"] == 0
+
+
+def test_the_sheet_about_vessels_is_chosen_unless_another_is_named(lite):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        book.add_worksheet("Notes").write_column(0, 0, ["Remark", *"abcdefghijklmnopqrstuvwxyz"])
+        for name, rows in ("Active", fleet(5)), ("Lapsed", fleet(3)):
+            sheet = book.add_worksheet(name)
+            sheet.write(0, 0, "A register")
+            for at, cells in enumerate([rows[0], *(row.values() for row in rows)], 2):
+                sheet.write_row(at, 0, list(cells))
+    path = lite.write(data.getvalue(), "list.xlsx")
+
+    sheets = lite.json("inspect", path)["sheets"]
+    assert [(s["name"], s["header_row"]) for s in sheets if s["chosen"]] == [("Active", 3)]
+    assert import_as_printed(lite, path, "--sheet", "Lapsed")["rows"] == 3
+    assert "Did you mean 'Active'" in lite.cli("inspect", path, "--sheet=Activ", exit_code=2).stderr
+
+
+def test_an_encoding_is_used_and_carried_into_the_entry(lite):
+    path = lite.write(as_csv(table(**{"Vessel name": "ЧАЙКА"})).encode("cp1251"))
+    import_as_printed(lite, path, "--encoding", "cp1251")
+    assert lite.vessels()[0]["name"] == "ЧАЙКА"
+
+
+def test_json_is_inspected_like_any_table(lite):
+    path = lite.write(json.dumps({"data": {"vessels": fleet()}}), "api.json")
+    assert import_as_printed(lite, path)["new"] == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("IMO,Name\n", "no rows"),
+        ("Colour,Taste\nred,sweet\n", "no column seems to identify"),
+        (as_csv(fleet()).partition("\n")[2], "the first row looks like data"),
+    ],
+)
+def test_no_entry_is_printed_that_could_not_work(lite, text, why):
+    printed = lite.cli("inspect", lite.write(text)).stdout
+    assert why in printed
+    assert "sources:" not in printed
+
+
+def test_an_entry_that_the_trial_refuses_is_not_called_ready(lite):
+    rows = table(IMO=lambda n: imo(n) * (n < 6), Flag="Peru", **{"Vessel name": None})
+    assert "This entry needs mending" in lite.cli("inspect", lite.write(rows)).stdout
+
+
+def test_what_is_no_table_is_refused_with_the_cause(lite):
+    assert "is a PDF" in lite.cli("inspect", lite.write(b"%PDF-1.7"), exit_code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "rows", "first_identifier"),
+    [
+        ("ccsbt/*", 1582, "CCSBT Registration Number"),
+        ("eu_fleet/*", 955, "CFR"),
+        ("ffa/*", 845, "FFA ID"),
+        ("iattc/*", 3785, "IATTC Vessel number"),
+        ("iccat/*brazil*", 74, "ICCATSerialNo"),
+        ("iotc/*", 5321, "IOTC Number"),
+        ("issf_pvr/*", 15, "id"),
+        ("iuu_combined/*.xls", 324, "IMO"),
+        ("nafo/*.xlsx", 80, "IMO *"),
+        ("neafc/*", 2236, "IMO_NUMBER"),
+        ("npfc/*", 1111, "NPFC Vessel_id"),
+        ("pna_tuna/*", 671, "FFA ID"),
+        ("sprfmo/*", 2765, "IMO Number"),
+        ("uk_mmo/*", 1279, "Registry of Shipping and Seamen number"),
+        ("wcpfc/*2025*", 3109, "VID"),
+    ],
+)
+def test_real_registries_import_with_the_entry(lite, registries, file, rows, first_identifier):
+    [path] = registries.glob(file)
+    assert import_as_printed(lite, path)["rows"] == rows
+    [entry] = load_config(lite.config).sources.values()
+    assert entry.columns[entry.key[0][0]].column == [first_identifier]
