@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ebisu_core.declaration import Column, Constant, Declaration, Layout, Listing, Period
     from ebisu_core.errors import ConfigError, EbisuError, PluginError, Refused
     from ebisu_core.files import File
+    from ebisu_core.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
     from ebisu_core.hookspecs import hookimpl
     from ebisu_core.intake.tables import read_table
     from ebisu_core.layouts import FileLayout
@@ -32,7 +33,11 @@ __all__ = [
     "Refused",
     "Result",
     "Source",
+    "all_of",
+    "gt_or_grt",
     "hookimpl",
+    "imo_by_type",
+    "other_by_type",
     "read_table",
 ]
 
@@ -42,6 +47,7 @@ _HOMES = {
     "declaration": ("Column", "Constant", "Declaration", "Layout", "Listing", "Period"),
     "errors": ("ConfigError", "EbisuError", "PluginError", "Refused"),
     "files": ("File",),
+    "helpers": ("all_of", "gt_or_grt", "imo_by_type", "other_by_type"),
     "hookspecs": ("hookimpl",),
     "intake.tables": ("read_table",),
     "layouts": ("FileLayout",),

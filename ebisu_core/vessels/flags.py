@@ -23,7 +23,7 @@ _SHORT_WORDS = {
 }
 # The one place where punctuation matters: NA is Namibia, and N/A is not.
 _NOT_APPLICABLE = re.compile(r"n\W+a\W*|#n\W*a", re.IGNORECASE)
-_EUROPEAN_UNION = {"eu", "ue", "european union"}
+_EUROPEAN_UNION = {"eu", "ue", "xeu", "european union"}
 # A name with a second one in brackets, or after "EU": FRA (French Polynesia), EU-HRV.
 _TWO_NAMES = re.compile(r"(.+?) ?\((.+)\)|(EU|UE)[-_./ ]+(.+)", re.IGNORECASE)
 _TERRITORIES = {
@@ -50,6 +50,11 @@ def flag(text: str) -> str:
     if not code:
         raise ValueError("could be more than one flag")
     return code
+
+
+def member(text: str) -> str:
+    """A member of a fisheries body: a flag, or the European Union as `EU`."""
+    return "EU" if text.lower() in _EUROPEAN_UNION else flag(text)
 
 
 def _of_two(first: str, second: str) -> str | None:

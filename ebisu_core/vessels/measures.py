@@ -31,10 +31,13 @@ _SCHEMES = {
     "registered": "reg rl register registered registeredlength lengthregistered",
     "GT": "gt grosstonnage grosstonnagegt",
     "GRT": "grt grossregistertonnage grossregisteredtonnage grossregistertonnagegrt",
+    "m3": "m3 cum cubicmeters cubicmetres",
+    "ft3": "ft3 cuf cubicfeet",
+    "t": "t mt tonnes metrictons metrictonnes",
 }
 SCHEMES = {word: scheme for scheme, words in _SCHEMES.items() for word in words.split()}
 
-_NUMBER_AND_UNIT = r"^\+?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?) ?(?<unit>\pL[\pL\d/ .]*)?$"
+_NUMBER_AND_UNIT = r"^\+?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?) ?(?<unit>\pL[\pL\pN/ .]*)?$"
 _AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
 
 

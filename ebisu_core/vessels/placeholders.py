@@ -8,7 +8,7 @@ from ebisu_core.vessels.fields import Kind
 
 _ANYWHERE = (
     "none|noneknown|nil|null|nan|unknown|unk|notknown|notavailable|notapplicable|notspecified"
-    "|notprovided|nodata|blank|pending|tba|tbd"
+    "|notprovided|noneidentified|nodata|blank|pending|tba|tbd"
 )
 # Two letters can be real: NA is Namibia and NE is Niger, and either could be a name.
 _BY_KIND: dict[Kind, str] = {
@@ -19,6 +19,7 @@ _BY_KIND: dict[Kind, str] = {
     "imo": "na|ne|no|noteligible|0+1?",
     "mmsi": "na|ne|no|0+",
     "call_sign": "na|ne|no|0+|x+",
+    "gear": "na|no|nap",
     "code": "na|0+",
     "year": "na|0+",
     "date": "na|0+",

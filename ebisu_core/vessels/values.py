@@ -13,7 +13,7 @@ from ebisu_core.vessels import fao, names
 from ebisu_core.vessels.dates import DateOrder, parse_date
 from ebisu_core.vessels.distinct import Partly, Reader, each, to_json
 from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
-from ebisu_core.vessels.flags import flag
+from ebisu_core.vessels.flags import flag, member
 from ebisu_core.vessels.placeholders import is_placeholder
 
 _YES = "yes y true t 1"
@@ -23,6 +23,8 @@ _STATUSES = {
     "withdrawn": f"{_NO} withdrawn inactive deleted delisted deregistered removed revoked "
     "cancelled suspended expired sunk scrapped",
 }
+# The comma in `ALFA NO, 1` is a slip for a full stop.
+_BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / "
 
 
 def reader(kind: Kind, date_order: DateOrder | None) -> Reader:
@@ -178,8 +180,10 @@ _READERS: dict[Kind, Reader] = {
     "mmsi": _mmsi,
     "call_sign": _call_sign,
     "flag": each(flag),
+    "member": each(member),
     "flags": each(_flags),
-    "names": each(lambda text: _listed(_items("names", r"[,;|]| / ", text))),
+    "list": each(lambda text: _listed(_items("text", "[,;|]", text))),
+    "names": each(lambda text: _listed(_items("names", _BETWEEN_NAMES, text))),
     "vessel_type": each(partial(_codes, "vessel_type", fao.vessel_types)),
     "gear": each(partial(_codes, "gear", fao.gears)),
     "year": each(_year, pl.Int64),

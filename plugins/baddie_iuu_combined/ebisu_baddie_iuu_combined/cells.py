@@ -1,0 +1,51 @@
+"""The list joins what each body reported of a vessel into one cell, with commas between."""
+
+import re
+
+# Reported measures that differ by less than this share are one measure, rounded differently.
+_ROUNDING = 0.01
+
+
+def reported(cell: str) -> list[str]:
+    return cell.split(", ")
+
+
+def first(cell: str) -> str:
+    return reported(cell)[0]
+
+
+def if_several(cell: str) -> list[str]:
+    return reported(cell) if ", " in cell else []
+
+
+def call_sign(cell: str) -> str | None:
+    """`4SFXXXX` is a call sign of which only the prefix was seen."""
+    return None if first(cell).endswith("XXXX") else first(cell)
+
+
+def agreed(cell: str) -> float | None:
+    """The measure, unless the reports contradict each other."""
+    measures = [float(measure) for measure in reported(cell)]
+    return min(measures) if max(measures) <= min(measures) * (1 + _ROUNDING) else None
+
+
+def year(cell: str) -> str | None:
+    """`197403` is March 1974."""
+    years = {built[:4] for built in reported(cell)}
+    return years.pop() if len(years) == 1 else None
+
+
+def other_names(names: str | None, as_listed: str | None) -> list[str]:
+    """The names after the first, and those in the bodies' own lists: `ALFA 1 (BRAVO 6)`."""
+    shown, *others = reported(names or "")
+    others += re.split(r", |[()]", as_listed or "")
+    return [name for name in others if name.strip().casefold() != shown.casefold()]
+
+
+def start(period: str) -> str:
+    """A period is `2017-05 - 2018-12-14`, or `2019 -` while it lasts."""
+    return period.partition(" -")[0]
+
+
+def end(period: str) -> str:
+    return period.partition(" -")[2]

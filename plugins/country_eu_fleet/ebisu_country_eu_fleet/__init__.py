@@ -1,0 +1,74 @@
+"""The EU Fleet Register. Each tuple has the 2026 export's spelling first, then that of 2024."""
+
+from ebisu_core import Column, Constant, Declaration, Layout, Period, all_of
+
+# Destruction, export and withdrawal: the events by which a vessel leaves a fleet.
+_EXITS = ("DES", "EXP", "RET")
+_HULLS = {"1": "Wood", "2": "Metal", "3": "Fibreglass or plastic", "4": "Other", "5": None}
+_EVENT = ("Event Type", "Event")
+
+
+def last_day(text: str) -> str | None:
+    """The last day of 2100 stands for an event that has not ended."""
+    return None if "2100" in text else text
+
+
+register = Layout(
+    {
+        "registry_id": "CFR",
+        "name": "Name of Vessel",
+        "imo": "UVI",
+        # A CFR number starts with the state that first registered the vessel, not with its flag.
+        "flag": "Country of Registration",
+        "call_sign": "IRCS",
+        "mmsi": "MMSI",
+        "registration": "Registration Number",
+        "external_marking": "External Marking",
+        # The name beside the code is often blank, and sometimes wrong.
+        "port": Column(("Place of Registration Code", "Place of registration"), scheme="code"),
+        "vessel_type": "Vessel Type",
+        "gear": all_of("Main Fishing Gear", *(f"Subsidiary Fishing Gear {n}" for n in range(1, 6))),
+        "length_m": Column(("LOA (m)", "LOA"), scheme="LOA"),
+        "gross_tonnage": Column("Tonnage GT", scheme="GT"),
+        "engine_power_kw": ("Power of Main Engine (kW)", "Power of main engine"),
+        "year_built": "Year of Construction",
+        "status": Column(_EVENT, convert=lambda event: event.upper() not in _EXITS),
+        "authorizations": Period(
+            scope=Constant("Fleet register"),
+            start="Event Start Date",
+            end=Column("Event End Date", convert=last_day),
+        ),
+    },
+    extras={
+        "event": _EVENT,
+        "port_name": "Place of Registration Name",
+        "main_gear": Column("Main Fishing Gear", kind="gear"),
+        "licensed": Column("Licence Indicator", kind="yes_no"),
+        "has_radio": Column("IRCS Indicator", kind="yes_no"),
+        "has_vms": Column("VMS Indicator", kind="yes_no"),
+        "has_ais": Column("AIS Indicator", kind="yes_no"),
+        "has_ers": Column("ERS Indicator", kind="yes_no"),
+        "ers_exempt": Column(("ERS Exemption Indicator", "ERS Exempt indicator"), kind="yes_no"),
+        "length_bp_m": Column(("LBP (m)", "LBP"), kind="length"),
+        "other_tonnage": Column("Other Tonnage", kind="number"),
+        "safety_tonnage": Column(("Tonnage GTs", "GTs"), kind="number"),
+        "auxiliary_power_kw": Column(
+            ("Power of Auxiliary Engine (kW)", "Power of auxiliary engine"), kind="power"
+        ),
+        "hull_material": Column("Hull Material", convert=lambda code: _HULLS.get(code, code)),
+        "in_service_since": Column("Date of Entry Into Service", kind="date"),
+        "segment": "Segment",
+        "traded_with": Column("Country of Importation/Exportation", kind="flag"),
+        "export_type": "Type of Export",
+        "public_aid": "Public Aid",
+    },
+    date_order="dmy",
+    decimal_mark=".",
+)
+
+declaration = Declaration(
+    category="COUNTRY",
+    publisher="European Commission (EU Fleet Register)",
+    download="https://webgate.ec.europa.eu/fleet-europa",
+    layouts=[register],
+)

@@ -1,0 +1,59 @@
+"""The UK's licensed fishing vessels, with a row per licence category.
+
+The lists over and under 10 m are two sources. A tuple has their spellings in that order.
+"""
+
+from ebisu_core import Column, Constant, Declaration, Layout, Period
+
+# Both tables of codes are in the workbook's Notes sheet.
+_HULLS = {
+    "A": "Aluminium",
+    "C": "Concrete",
+    "F": "Fibreglass",
+    "S": "Steel",
+    "U": None,
+    "W": "Wood",
+}
+_COUNTRIES = {"CHI": "Chile"}
+
+vessel_list = Layout(
+    {
+        "registry_id": "Registry of Shipping and Seamen number",
+        "name": "Vessel name",
+        "flag": Constant("GBR"),
+        "registration": "Registry of Shipping and Seamen number",
+        "external_marking": ("Port letters and numbers", "Port letters and number"),
+        "port": "Home port",
+        "length_m": Column("Overall length", scheme="LOA"),
+        # A mixture of GT and GRT, with nothing to tell them apart.
+        "gross_tonnage": "Registered tonnage",
+        "engine_power_kw": ("Engine power", "Engine Power (kw)"),
+        "year_built": "Year built",
+        "authorizations": Period(scope=("Licence Category", "Category")),
+    },
+    extras={
+        "administrative_port": "Administrative port",
+        "licence_number": Column("Licence number", kind="code"),
+        "producer_organisation": "Fish producer organisation",
+        "capacity_units": Column("Vessel capacity units", kind="number"),
+        "hull_material": Column(
+            ("Hull", "Hull Material"), convert=lambda code: _HULLS.get(code, code)
+        ),
+        "built_in": Column(
+            ("Country of construction", "Country of Build"),
+            kind="flag",
+            convert=lambda code: _COUNTRIES.get(code, code),
+        ),
+        "shellfish_licence": Column("Shellfish licence (Y/N)", kind="yes_no"),
+        "scallop_licence": Column("Scallop licence (Y/N)", kind="yes_no"),
+    },
+    decimal_mark=".",
+)
+
+declaration = Declaration(
+    category="COUNTRY",
+    publisher="Marine Management Organisation (MMO), United Kingdom",
+    download="https://www.gov.uk/government/collections/uk-vessel-lists",
+    layouts=[vessel_list],
+    key=["registry_id"],
+)
