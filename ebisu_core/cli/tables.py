@@ -1,8 +1,10 @@
 """The tables that several commands print."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
-from ebisu_core.cli.output import Columns, Row, as_text
+from ebisu_core.cli.output import Columns, Row, as_text, print_table, say
 
 
 def percent(share: float | None) -> str | None:
@@ -63,4 +65,57 @@ PROBLEMS: Columns = {
     "field": "field",
     "value": "value",
     "problem": "reason",
+}
+
+
+def evidence(row: Row) -> str:
+    return f"{row['data_date']} {row['file_name']} row {row['row']}"
+
+
+def standing(entry: Row) -> str:
+    until = entry["in_force_until"]
+    return f"{entry['state']} until {until}" if until else str(entry["state"])
+
+
+def who(row: Row) -> str:
+    return f"{row['name'] or '(no name)'} ({row['flag'] or 'no flag'})"
+
+
+def heading(text: str) -> None:
+    say(f"\n{text}", bold=True)
+
+
+def warn(caveats: Iterable[str]) -> None:
+    """On stderr, so that they are seen beside --json too."""
+    for caveat in caveats:
+        say(f"Note: {caveat}", err=True, bold=True)
+
+
+def print_conflicts(found: Iterable[Row]) -> None:
+    """A table for each kind, with a line for each entry and a blank one between conflicts."""
+    for description, conflicts in groupby(found, itemgetter("description")):
+        heading(description[0].upper() + description[1:])
+        lines = [line for conflict in conflicts for line in (*conflict["entries"], {})]
+        print_table(lines[:-1], spaced(_CONFLICTS))
+
+
+def spaced(columns: Columns) -> Columns:
+    """The same columns, in which an empty row is a blank line."""
+
+    def cell(get: str | Callable[[Row], object]) -> Callable[[Row], object]:
+        return lambda row: (row[get] if isinstance(get, str) else get(row)) if row else None
+
+    return {name: cell(get) for name, get in columns.items()}
+
+
+WHO: Columns = {"IMO": "imo", "name": "name", "flag": "flag", "call sign": "call_sign"}
+
+_CONFLICTS: Columns = {**WHO, "source": "source", "evidence": evidence}
+
+LEADS: Columns = {
+    "same": "matched_on",
+    "source": "source",
+    **WHO,
+    "entry": standing,
+    "evidence": evidence,
 }

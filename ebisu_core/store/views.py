@@ -10,17 +10,68 @@ from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
 
 def in_force(sql: Dialect, fields: str, day: str) -> str:
     """SQL for: not withdrawn, and some period, if the report has any, covers the ISO `day`."""
-    start, end = (sql.json_member.format("p.value", part) for part in ("from", "to"))
-    covered = (
-        f"EXISTS (SELECT 1 FROM {sql.json_items.format(f'{fields}.{name}')} p"
-        f" WHERE {day} BETWEEN coalesce({start}, '0') AND coalesce({end}, '9999'))"
-        for name in PERIOD_FIELDS
-    )
+    covered = (_covers(sql, fields, name, day) for name in PERIOD_FIELDS)
     timeless = " AND ".join(f"{fields}.{name} IS NULL" for name in PERIOD_FIELDS)
+    return f"({_not_withdrawn(fields)} AND (({timeless}) OR {' OR '.join(covered)}))"
+
+
+def in_force_before(sql: Dialect, fields: str, day: str) -> str:
+    """The same for a `day` before the report's version, of which only stated dates can speak.
+
+    A period must say when it began. A listing that also says when it ended counts even if the
+    vessel has since been withdrawn from the list.
+    """
+    begun = (_covers(sql, fields, name, day, stated=("from",)) for name in PERIOD_FIELDS)
+    ended = _covers(sql, fields, "listings", day, stated=("from", "to"))
+    return f"({ended} OR {_not_withdrawn(fields)} AND ({' OR '.join(begun)}))"
+
+
+def _not_withdrawn(fields: str) -> str:
+    return f"coalesce({fields}.status, '') <> 'withdrawn'"
+
+
+def _covers(sql: Dialect, fields: str, name: str, day: str, stated: tuple[str, ...] = ()) -> str:
+    def bound(part: str, open_ended: str) -> str:
+        value = sql.json_member.format("period.value", part)
+        return value if part in stated else f"coalesce({value}, '{open_ended}')"
+
     return (
-        f"(coalesce({fields}.status, '') <> 'withdrawn'"
-        f" AND (({timeless}) OR {' OR '.join(covered)}))"
+        f"EXISTS (SELECT 1 FROM {sql.json_items.format(f'{fields}.{name}')} period"
+        f" WHERE {day} BETWEEN {bound('from', '0')} AND {bound('to', '9999')})"
     )
+
+
+def founds_identity(fields: str) -> str:
+    """SQL for: a current report whose `vessel_key_hash` is an identity, and joins no other."""
+    return (
+        f"{fields}.vessel_key_hash IS NOT NULL AND {_current_vessel(fields)} IS NOT NULL"
+        f" AND CASE WHEN {fields}.imo IS NULL THEN {_imos_alike(fields)} <> 1 ELSE true END"
+    )
+
+
+def _current_vessel(fields: str) -> str:
+    # A subquery, where a join would tempt a planner to start from every open span.
+    return f"""(
+        SELECT q.vessel_id FROM report_spans q
+        WHERE q.report_id = {fields}.report_id AND q.until IS NULL)"""
+
+
+def _alike(one: str, other: str) -> str:
+    return " AND ".join(f"{one}.{c} = {other}.{c}" for c in ("call_sign", "name_key", "flag"))
+
+
+def _imos_alike(fields: str) -> str:
+    return f"""(
+        SELECT count(DISTINCT x.imo) FROM report_fields x
+        WHERE {_alike("x", fields)} AND {_current_vessel("x")} IS NOT NULL)"""
+
+
+def _current_date(sql: Dialect) -> str:
+    """The data date of the current version of the source `s`."""
+    return f"""(
+        SELECT {sql.iso_date.format("c.data_date")} FROM batch_summaries b
+        JOIN source_records c ON c.record_id = b.batch_id
+        WHERE b.source_id = s.source_id AND b.is_current)"""
 
 
 def definitions(sql: Dialect) -> dict[str, str]:
@@ -70,10 +121,6 @@ def _reports(sql: Dialect) -> dict[str, str]:
     )
     fields += ", f.data_completeness_score, f.vessel_key_hash, f.name_key, f.owner_key"
     source = f"f.report_id / {BLOCK}"
-    current_date = f"""(
-        SELECT {sql.iso_date.format("c.data_date")} FROM batch_summaries b
-        JOIN source_records c ON c.record_id = b.batch_id
-        WHERE b.source_id = s.source_id AND b.is_current)"""
 
     def at(alias: str, moment: str, source_id: str) -> str:
         return (
@@ -110,7 +157,7 @@ def _reports(sql: Dialect) -> dict[str, str]:
                 p.vessel_id, f.report_id, f.identifier, p.since, p.until,
                 began.data_date AS valid_from, ended.data_date AS valid_to,
                 p.until IS NULL AS is_current,
-                p.until IS NULL AND {in_force(sql, "f", current_date)} AS in_force,
+                p.until IS NULL AND {in_force(sql, "f", _current_date(sql))} AS in_force,
                 l.file_name, r.row_number, r.layout_id, {fields}
             FROM report_fields f
             JOIN report_spans p ON p.report_id = f.report_id
@@ -157,26 +204,23 @@ def _changes(sql: Dialect) -> dict[str, str]:
 
 
 def _confirmations(sql: Dialect) -> dict[str, str]:
-    reported = "h.name, h.flag, h.source_id, h.source, h.origin, h.vessel_id, h.in_force"
-    alike = "o.call_sign = h.call_sign AND o.name_key = h.name_key AND o.flag = h.flag"
-    imos_alike = f"""(
-        SELECT count(DISTINCT o.imo) FROM report_fields o
-        JOIN report_spans q ON q.report_id = o.report_id AND q.until IS NULL WHERE {alike})"""
     return {
-        # A report without an IMO joins an IMO's identity if only that one has its name, flag
-        # and call sign. Three branches, so that a filter on `imo` can use the indexes.
+        # `o` founds an identity, and `f` is that report itself or one without an IMO that joins
+        # it: only that IMO has its name, flag and call sign. It is one SELECT, since SQLite would
+        # not carry a filter on `imo` or `name_key` through a GROUP BY into a UNION.
         "current_identities": f"""
-            SELECT h.vessel_key_hash, h.imo, {reported} FROM vessel_history h
-            WHERE h.is_current AND h.imo IS NOT NULL AND h.vessel_key_hash IS NOT NULL
-            UNION ALL
-            SELECT o.vessel_key_hash, o.imo, {reported} FROM vessel_history h
-            JOIN report_fields o ON {alike} AND o.imo IS NOT NULL
-            JOIN report_spans q ON q.report_id = o.report_id AND q.until IS NULL
-            WHERE h.is_current AND h.imo IS NULL AND {imos_alike} = 1
-            UNION ALL
-            SELECT h.vessel_key_hash, h.imo, {reported} FROM vessel_history h
-            WHERE h.is_current AND h.imo IS NULL AND h.vessel_key_hash IS NOT NULL
-                AND {imos_alike} <> 1""",
+            SELECT o.vessel_key_hash, o.imo, f.name, o.flag, s.source_id, s.name AS source,
+                s.origin, {_current_vessel("f")} AS vessel_id,
+                {in_force(sql, "f", _current_date(sql))} AS in_force, o.name_key
+            FROM report_fields o
+            JOIN report_fields f ON f.report_id = o.report_id
+                OR {_alike("f", "o")} AND f.vessel_key_hash <> o.vessel_key_hash
+            LEFT JOIN original_sources_vessels s ON s.source_id = f.report_id / {BLOCK}
+            WHERE {founds_identity("o")} AND CASE
+                WHEN f.report_id = o.report_id THEN true
+                WHEN f.imo IS NULL THEN {_current_vessel("f")} IS NOT NULL
+                    AND {_imos_alike("f")} = 1
+                END""",
         "vessel_identity_confirmations": f"""
             SELECT vessel_key_hash, imo, min(name) AS vessel_name, flag,
                 count(DISTINCT origin) AS confirmation_count,
@@ -184,8 +228,9 @@ def _confirmations(sql: Dialect) -> dict[str, str]:
                 {sql.json_list.format("DISTINCT source_id")} AS confirming_sources,
                 {sql.json_list.format("DISTINCT source")} AS confirming_source_names,
                 CAST(CASE WHEN count(DISTINCT origin) < 10 THEN count(DISTINCT origin) ELSE 10 END
-                    AS double precision) / 10 AS confidence_score
-            FROM current_identities GROUP BY imo, vessel_key_hash, flag""",
+                    AS double precision) / 10 AS confidence_score,
+                name_key
+            FROM current_identities GROUP BY vessel_key_hash, imo, name_key, flag""",
         "source_overlap_analysis": """
             WITH reported AS (SELECT DISTINCT vessel_key_hash, source FROM current_identities)
             SELECT a.source AS source_1, b.source AS source_2, count(*) AS shared_vessels

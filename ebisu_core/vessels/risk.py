@@ -1,6 +1,6 @@
 """Risk is triage: a score from 0 to 1 that says which changes to read first, and why."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 HIGH = 0.5
@@ -21,17 +21,48 @@ RULES: dict[str, tuple[float, str]] = {
     "resized": (0.1, "length or tonnage changed by over a tenth"),
     "withdrawn": (0.1, "withdrawn by the source"),
     "delisted": (0.1, "taken off an IUU or sanctions list"),
+    # These judge a hull's whole history, as do `listed` and `returned`.
+    "formerly_listed": (0.5, "formerly on an IUU or sanctions list"),
+    "flag_hopping": (0.3, "three or more flags"),
+    "repeated_renaming": (0.3, "three or more names"),
 }
 WEIGHTS = {rule: weight for rule, (weight, _) in RULES.items()}
+
+#: One new name or flag comes with an ordinary sale.
+HABIT = 3
 
 Changed = Mapping[str, list[Any]]
 
 
-def score(rules: list[str], weights: Mapping[str, float]) -> tuple[float, list[str]]:
+def score(
+    rules: list[str], weights: Mapping[str, float], facts: Mapping[str, Sequence[str]] | None = None
+) -> tuple[float, list[str]]:
     """The score for these rules and its reasons, weightiest first. `weights` are overrides."""
     weight = {rule: weights.get(rule, WEIGHTS[rule]) for rule in rules}
     counted = sorted((rule for rule in rules if weight[rule]), key=lambda rule: -weight[rule])
-    return round(min(1.0, sum(weight.values())), 2), [RULES[rule][1] for rule in counted]
+    reasons = [
+        RULES[rule][1] + (f": {', '.join(facts[rule])}" if facts else "") for rule in counted
+    ]
+    return round(min(1.0, sum(weight.values())), 2), reasons
+
+
+def history_rules(
+    *,
+    listed_by: Sequence[str],
+    once_listed_by: Sequence[str],
+    flags: Sequence[str],
+    names: Sequence[str],
+    returned_to: Sequence[str],
+) -> dict[str, Sequence[str]]:
+    """The rules that a whole history meets, each with the sources, flags or names that meet it."""
+    facts = {
+        "listed": listed_by,
+        "formerly_listed": () if listed_by else once_listed_by,
+        "flag_hopping": flags if len(flags) >= HABIT else (),
+        "repeated_renaming": names if len(names) >= HABIT else (),
+        "returned": returned_to,
+    }
+    return {rule: met for rule, met in facts.items() if met}
 
 
 def rules_for(

@@ -1,0 +1,103 @@
+"""Leads: likenesses between a listed vessel and another that no IMO number confirms."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from sqlalchemy import Connection
+
+from ebisu_core.analysis import entries, reports
+from ebisu_core.analysis.rows import Row, distinct, grouped
+from ebisu_core.analysis.versions import Versions, is_baddie
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Marks:
+    """All that a vessel has been known by."""
+
+    vessel_ids: frozenset[int]
+    imos: frozenset[str]
+    names: frozenset[str]
+    #: Present names too.
+    all_names: frozenset[str]
+    call_signs: frozenset[str]
+    mmsis: frozenset[str]
+
+    @classmethod
+    def of(cls, found: list[Row], clue: Row | None = None) -> Self:
+        """From a vessel's reports, and from what a user's file says of it."""
+        said = [clue] if clue else []
+        present = [report for report in found if report["stands"]] + said or found
+        previous = (key for report in found for key in report["previous_name_keys"])
+        return cls(
+            frozenset(distinct(found, "vessel_id")),
+            frozenset(distinct(found + said, "imo")),
+            frozenset(distinct(present, "name_key")),
+            frozenset([*distinct(found + said, "name_key"), *previous]),
+            frozenset(distinct(found + said, "call_sign")),
+            frozenset(distinct(found + said, "mmsi")),
+        )
+
+    @property
+    def all(self) -> frozenset[str]:
+        return self.all_names | self.call_signs | self.mmsis
+
+    def likeness(self, other: Self) -> list[str]:
+        """What the two have in common, unless their IMO numbers settle the matter."""
+        if self.vessel_ids & other.vessel_ids or self.imos & other.imos:
+            return []
+        radio = {"call sign": self.call_signs & other.call_signs, "MMSI": self.mmsis & other.mmsis}
+        shared = [what for what, values in radio.items() if values]
+        # Two hulls often have one name. One call sign on two hulls is worth a look.
+        if self.imos and other.imos and not shared:
+            return []
+        if self.names & other.names:
+            return ["name", *shared]
+        return ["former name", *shared] if self.all_names & other.all_names else shared
+
+
+def find(
+    connection: Connection, versions: Versions, sought: Mapping[Key, Marks], *, listed: bool
+) -> dict[Key, list[Row]]:
+    """For each vessel sought, the entries like it, on the BADDIE lists or on all the others."""
+    alike = (r for r in _alike(connection, versions, sought.values()) if is_baddie(r) == listed)
+    found = reports.find(connection, versions, "vessel_id", distinct(alike, "vessel_id"))
+    known = entries.by_vessel(found, versions)
+    marks = {key: Marks.of(history) for key, history in grouped(found, "vessel_id").items()}
+    bearers: dict[str, set[int]] = {}
+    for vessel_id, own in marks.items():
+        for mark in own.all:
+            bearers.setdefault(mark, set()).add(vessel_id)
+
+    def leads(own: Marks) -> list[Row]:
+        near = sorted({vessel_id for mark in own.all for vessel_id in bearers.get(mark, ())})
+        matched = [
+            entries.brief(known[vessel_id]) | {"matched_on": likeness}
+            for vessel_id in near
+            if (likeness := own.likeness(marks[vessel_id]))
+        ]
+        return sorted(matched, key=lambda lead: (not lead["in_force"], -strength(lead)))
+
+    return {key: leads(own) for key, own in sought.items()}
+
+
+def strength(lead: Row) -> int:
+    return sum({"former name": 1, "name": 2}.get(what, 3) for what in lead["matched_on"])
+
+
+def _alike(connection: Connection, versions: Versions, sought: Iterable[Marks]) -> list[Row]:
+    every = list(sought)
+    names = {name for marks in every for name in marks.all_names}
+    wanted: dict[reports.Indexed, Iterable[object]] = {
+        "name_key": names,
+        "report_id": reports.formerly_named(connection, names),
+        "call_sign": {sign for marks in every for sign in marks.call_signs},
+        "mmsi": {mmsi for marks in every for mmsi in marks.mmsis},
+    }
+    return [
+        report
+        for column, values in wanted.items()
+        for report in reports.find(connection, versions, column, values)
+    ]

@@ -1,0 +1,89 @@
+"""The commands that look across all vessels: conflicts, quality, and the change feed."""
+
+import click
+
+from ebisu_core.cli import tables
+from ebisu_core.cli.context import App, any_source, json_option, pass_app
+from ebisu_core.cli.output import Columns, print_json, print_table, say, show
+from ebisu_core.cli.pages import page_option, paging, say_place
+from ebisu_core.errors import ConfigError, suggest
+
+
+@click.command()
+@any_source
+@click.option("--kind", metavar="KIND", help="Only several_imos, shared_imo, flags or names.")
+@page_option
+@json_option
+@pass_app
+def conflicts(
+    app: App, source: str | None, kind: str | None, page: int | None, as_json: bool
+) -> None:
+    """Entries in force that cannot all be right."""
+    from ebisu_core.analysis import conflicts
+
+    if kind and kind not in conflicts.KINDS:
+        raise ConfigError(f"there is no kind {kind!r}. {suggest(kind, conflicts.KINDS)}")
+    with app.reading(source) as connection:
+        found = conflicts.everywhere(connection)
+        wanted = paging(page, as_json=as_json)
+        shown = conflicts.page(connection, found, wanted, kind=kind, source=source)
+    if as_json:
+        return print_json(shown.items)
+    if not shown.total:
+        return say("No conflicts.")
+    tables.print_conflicts(shown.items)
+    return say_place(shown)
+
+
+@click.command()
+@any_source
+@click.option(
+    "--last", type=click.IntRange(1), default=6, show_default=True, help="Batches of each source."
+)
+@json_option
+@pass_app
+def quality(app: App, source: str | None, last: int, as_json: bool) -> None:
+    """Each source's completeness, errors and agreement over time."""
+    from ebisu_core.analysis import quality
+
+    columns: Columns = {
+        "source": "source",
+        "data date": "data_date",
+        "vessels": "vessels",
+        "complete": lambda row: tables.percent(row["completeness"]),
+        "problems": "problems",
+        "of rows": lambda row: tables.percent(row["problem_share"]),
+        "rejected": "rejected",
+        "hulls compared": "hulls_compared",
+        "agreement": lambda row: tables.percent(row["agreement"]),
+        "file": "file_name",
+    }
+    with app.reading(source) as connection:
+        found = quality.over_time(connection, source, last)
+    show(found, columns, as_json=as_json, empty="No batches yet.")
+
+
+@click.command()
+@click.option(
+    "--after", type=click.IntRange(0), default=0, metavar="CURSOR", help="The last cursor handled."
+)
+@click.option(
+    "--limit", type=click.IntRange(1), default=1000, show_default=True, help="The most events."
+)
+@json_option
+@pass_app
+def feed(app: App, after: int, limit: int, as_json: bool) -> None:
+    """Changes added and retracted since a cursor, for a job.
+
+    Handle the events in order, keep the cursor, and ask again with --after. Nothing is missed,
+    even when a backfill or a rollback rewrites the past.
+    """
+    from ebisu_core.analysis import feed
+
+    with app.reading() as connection:
+        found = feed.after(connection, after, limit)
+    if as_json:
+        return print_json(found)
+    columns = {"cursor": "cursor", "event": "event", **tables.CHANGES}
+    print_table(found["events"], columns, empty="Nothing new.")
+    return say(f"{'More' if found['has_more'] else 'Next time'}: --after {found['cursor']}")

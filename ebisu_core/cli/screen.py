@@ -1,0 +1,213 @@
+"""The `screen` command: the IUU and sanctions lists against the other lists, or against a file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ebisu_core.cli import tables
+from ebisu_core.cli.context import App, Day, json_option, pass_app
+from ebisu_core.cli.output import Columns, print_json, print_table, say
+from ebisu_core.cli.pages import page_option, paging, say_place
+from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.text import count
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ebisu_core.analysis.paging import Paging
+    from ebisu_core.analysis.rows import Row
+    from ebisu_core.analysis.versions import Versions
+
+#: Below the hits, this many leads are shown. `--leads` pages through them all.
+_FIRST_LEADS = 10
+
+_SIDES: Columns = {
+    "": "side",
+    "source": "source",
+    **tables.WHO,
+    "entry": tables.standing,
+    "evidence": tables.evidence,
+}
+_ANSWERS: Columns = {
+    "row": "row",
+    "you gave": lambda row: " ".join(filter(None, row["given"].values())),
+    "found as": lambda row: tables.who(row) if row["reference"] else row["match"],
+    "listed": "listed",
+    "authorised": lambda row: _authorised(row) if row["reference"] else None,
+    "confirmed by": lambda row: row["confirmation_count"] if row["reference"] else None,
+    "risk": tables.risk,
+    "remarks": lambda row: "\n".join([*row["risk_reasons"], *row["problems"]]),
+}
+
+
+@click.command()
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--on", "day", type=Day(), help="Answer for this day, not for the current versions.")
+@click.option("--leads", is_flag=True, help="Without FILE: the unconfirmed leads, not the hits.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=HEADER",
+    help="Where FILE has imo, name, flag, call_sign or mmsi.  [default: by common spellings]",
+)
+@click.option("--sheet", metavar="NAME", help="The sheet of FILE to read.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the whole answer to a .csv or .xlsx file.",
+)
+@page_option
+@json_option
+@pass_app
+def screen(
+    app: App,
+    file: Path | None,
+    day: date | None,
+    leads: bool,
+    columns: tuple[str, ...],
+    sheet: str | None,
+    output: Path | None,
+    page: int | None,
+    as_json: bool,
+) -> None:
+    """Check vessels against the IUU and sanctions lists.
+
+    Without FILE, it finds the hulls that are on such a list and also on another. With FILE, your
+    own fleet or supplier list as CSV or Excel, it answers for each row.
+    """
+    from ebisu_core.analysis import fleet_check, fleet_file, screening, sheets
+    from ebisu_core.analysis.versions import Versions
+
+    if (columns or sheet) if file is None else leads:
+        raise ConfigError("--column and --sheet go with a FILE, and --leads goes without one")
+    if output and output.suffix.lower() not in (".csv", ".xlsx"):
+        raise ConfigError("-o takes a name that ends in .csv or .xlsx")
+    if output and file and output.exists() and output.samefile(file):
+        raise ConfigError(f"-o would overwrite {file}: name another file")
+    fleet = fleet_file.read(file.read_bytes(), _named(columns), sheet) if file else None
+    wanted = paging(page, as_json=as_json)
+    with app.reading() as connection:
+        versions = Versions.on(connection, day)
+        if fleet:
+            found = fleet_check.check(connection, versions, fleet.rows, app.ebisu.config.risk)
+            read = (f"{field} from {header!r}" for field, header in fleet.columns.items())
+            say(f"Read {', '.join(read)}.", err=True)
+        else:
+            found = (screening.unconfirmed if leads else screening.hits)(connection, versions)
+
+        if output:
+            _save((sheets.fleet if fleet else sheets.hits)(found), output)
+        if as_json:
+            print_json(wanted.cut(found))
+        elif fleet:
+            _print_answers(found, None if output else wanted)
+        elif leads and not output:
+            _print_leads(found, wanted)
+        elif versions.baddies and not output:
+            _print_hits(found, wanted)
+            _print_first_leads(screening.unconfirmed(connection, versions))
+    if not as_json:
+        _say_versions(versions)
+    tables.warn(versions.caveats())
+
+
+def _named(columns: Sequence[str]) -> dict[str, str]:
+    from ebisu_core.analysis.fleet_file import SPELLINGS
+
+    named = {field: header for field, _, header in (given.partition("=") for given in columns)}
+    for field, header in named.items():
+        if field not in SPELLINGS:
+            raise ConfigError(f"--column has no field {field!r}. {suggest(field, SPELLINGS)}")
+        if not header:
+            raise ConfigError(f"--column needs a header, as in {field}=HEADER")
+    return named
+
+
+def _save(table: pl.DataFrame, output: Path) -> None:
+    from ebisu_core import exports
+
+    written = exports.save([table], output.suffix.lower()[1:], output)
+    say(f"Wrote {count(written, 'row')} to {output}", err=True)
+
+
+def _print_hits(hits: Sequence[Row], wanted: Paging) -> None:
+    both = sum(hit["listing_in_force"] and hit["other_in_force"] for hit in hits)
+    say(
+        f"Hits by IMO number: {count(len(hits), 'hull')}, {both:,} in force on both sides",
+        bold=True,
+    )
+    _print_sides(hits, wanted)
+
+
+def _print_leads(leads: Sequence[Row], wanted: Paging) -> None:
+    say(f"Unconfirmed leads: {count(len(leads), 'listed vessel')}", bold=True)
+    _print_sides(leads, wanted)
+
+
+def _print_first_leads(leads: Sequence[Row]) -> None:
+    tables.heading(f"Unconfirmed leads: {count(len(leads), 'listed vessel')}")
+    print_table(list(_lines(leads[:_FIRST_LEADS]))[:-1], tables.spaced(_SIDES), empty="None.")
+    if leads[_FIRST_LEADS:]:
+        say(f"These are the first {_FIRST_LEADS}. `ebisu screen --leads` has them all.")
+
+
+def _print_sides(found: Sequence[Row], wanted: Paging) -> None:
+    page = wanted.through(found)
+    print_table(list(_lines(page.items))[:-1], tables.spaced(_SIDES), empty="None.")
+    say_place(page)
+
+
+def _lines(found: Sequence[Row]) -> Iterator[Row]:
+    for hit in found:
+        yield from (entry | {"side": "LISTED"} for entry in hit["listed_on"])
+        for entry in hit["also_on"]:
+            yield entry | {"side": f"same {', '.join(entry.get('matched_on', ['IMO']))}"}
+        yield {}
+
+
+def _print_answers(answers: Sequence[Row], wanted: Paging | None) -> None:
+    """The rows of one page, if any is wanted; then what the whole file comes to."""
+    if wanted:
+        page = wanted.through(answers)
+        print_table(page.items, _ANSWERS, empty="No rows.")
+        say_place(page)
+    # Listings and leads are of the whole file: nobody should have to page to find one.
+    whose: Columns = {"row": "of_row"}
+    for key, title, columns in (
+        ("listed_on", "Listings", {"source": "source", **tables.WHO, "entry": tables.standing}),
+        ("leads", "Unconfirmed leads", tables.LEADS),
+    ):
+        if cited := [entry | {"of_row": a["row"]} for a in answers for entry in a[key]]:
+            tables.heading(title)
+            print_table(cited, {**whose, **columns, "evidence": tables.evidence})
+    tables.heading(f"{count(len(answers), 'row')}: {_tally(answers, 'match')}")
+    say(f"IUU and sanctions lists: {_tally(answers, 'listed')}")
+
+
+def _tally(answers: Sequence[Row], key: str) -> str:
+    counted = Counter(answer[key] for answer in answers).most_common()
+    return ", ".join(f"{number:,} {word}" for word, number in counted) or "none"
+
+
+def _authorised(answer: Mapping[str, Any]) -> str:
+    lines = (
+        f"{entry['source']} until {entry['in_force_until'] or 'no stated date'}"
+        for entry in answer["authorised"]
+    )
+    return "\n".join(lines) or "nowhere"
+
+
+def _say_versions(versions: Versions) -> None:
+    if lists := [f"{version['source']} of {version['data_date']}" for version in versions.baddies]:
+        day = f" for {versions.day}" if versions.day else ""
+        say(f"Checked{day} against {', '.join(lists)}.")
