@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 from functools import cached_property
 from importlib.metadata import EntryPoint
 from os import PathLike, environ
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, get_args
 
 from ebisu_core import maintenance, plugins
-from ebisu_core.config import expand, load_config
-from ebisu_core.errors import ConfigError, EbisuError
+from ebisu_core.alerts import delivery, outbox
+from ebisu_core.analysis import status
+from ebisu_core.analysis.rows import Row
+from ebisu_core.config import Config, expand, load_config
+from ebisu_core.declaration import Category
+from ebisu_core.errors import ConfigError, EbisuError, suggest
 from ebisu_core.files import File
 from ebisu_core.ledger import Ledger
 from ebisu_core.pipeline import Request
-from ebisu_core.plugins import Binding, Plugin
+from ebisu_core.plugins import Binding
 from ebisu_core.results import Result
-from ebisu_core.runner import Runner, failure
+from ebisu_core.runner import bind
+from ebisu_core.schedule.jobs import Job, not_due
+from ebisu_core.schedule.supervisor import Supervisor
+from ebisu_core.store.columns import now
 from ebisu_core.store.database import Database
+
+log = logging.getLogger("ebisu")
 
 
 class Ebisu:
@@ -30,14 +41,21 @@ class Ebisu:
         results = ebisu.run("nafo")
     """
 
-    def __init__(self, config: str | PathLike[str] | None = None, db: str | None = None) -> None:
-        """Both default to EBISU_CONFIG and EBISU_DATABASE_URL, as on the command line."""
+    def __init__(
+        self,
+        config: str | PathLike[str] | None = None,
+        db: str | None = None,
+        *,
+        clock: Callable[[], datetime] = now,
+    ) -> None:
+        """`config` and `db` default to EBISU_CONFIG and EBISU_DATABASE_URL.
+
+        `clock` gives the time, with a zone, by which a source is judged due or stale.
+        """
+        self.clock = clock
         config = config or environ.get("EBISU_CONFIG")
-        self.config = load_config(Path(config) if config else None)
-        if db := db or environ.get("EBISU_DATABASE_URL"):
-            self.database = Database(db, Path.cwd())
-        else:
-            self.database = Database(expand(self.config.database), self.config.path.parent)
+        self._db = db or environ.get("EBISU_DATABASE_URL")
+        self.config, self.database = self._open(Path(config) if config else None)
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +65,12 @@ class Ebisu:
 
     def close(self) -> None:
         self.database.close()
+
+    def reload(self) -> None:
+        """Reads sources.yaml again. If it has a mistake, the settings stay as they were."""
+        opened = self._open(self.config.path)
+        self.close()
+        self.config, self.database = opened
 
     def run(
         self,
@@ -62,21 +86,42 @@ class Ebisu:
 
         A refused file or a failed plugin is a result, not an exception: check `ok`.
         """
+        self.config.settings(source)
         named = None if file is None else File.at(Path(file))
         request = Request(as_of, version, force, dry_run, named=named is not None)
-        results: list[Result] = []
-        try:
-            for result in Runner(self.database, self.bind(source), request).run(named):
-                results.append(result)
-        except ConfigError:
-            raise
-        except Exception as error:
-            results.append(failure(self.database, source, error, request))
-        return results
+        supervisor = Supervisor(self.database, self._job([source], request=request))
+        supervisor.run(named)
+        if not dry_run:
+            # Someone loading old files by hand needs no word that they are old.
+            self._alert([] if named else [source])
+        if supervisor.mistakes:
+            raise supervisor.mistakes[0]
+        return supervisor.results
 
-    def run_all(self) -> list[Result]:
-        """Runs every enabled source. One that fails does not stop the others."""
-        return [result for name in self.source_names() for result in self._run_enabled(name)]
+    def run_all(self, *, due: bool = False, category: str | None = None) -> list[Result]:
+        """Runs every enabled source, or those that are due, or those of one category.
+
+        One that fails, hangs or crashes does not stop the others.
+        """
+        names = self.source_names()
+        category = category and category.upper()
+        if category and category not in get_args(Category):
+            fix = suggest(category, get_args(Category))
+            raise ConfigError(f"{category!r} is not a category. {fix}")
+        job = self._job(names, due=due, category=category)
+        skipped = {name: result for name in names if (result := self._skipped(job, name))}
+        sources = tuple(name for name in names if name not in skipped)
+        supervisor = Supervisor(self.database, replace(job, sources=sources))
+        supervisor.run()
+        # Only its plugin may know a source's category, and a skipped source's is never loaded.
+        results = [*([] if category else skipped.values()), *supervisor.results]
+        self._alert({result.source for result in results})
+        return sorted(results, key=lambda result: names.index(result.source))
+
+    def status(self) -> list[Row]:
+        """How each source stands: its data date, whether it is stale or failing, its next run."""
+        with self.database.reading() as connection:
+            return status.health(connection, self.config, self.clock())
 
     def rollback(self, source: str, batch_id: int | None = None, *, undo: bool = False) -> int:
         """Withdraws a batch, the newest by default; or undoes that. Gives the batch's id."""
@@ -105,21 +150,34 @@ class Ebisu:
         return list(self.config.sources)
 
     def bind(self, source: str) -> Binding:
-        plugin = Plugin.load(self.config.settings(source).plugin, self._installed)
-        return Binding(self.config, source, plugin)
+        return bind(self.config, source, self._installed)
 
     def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
         return Ledger.open(self.database, self.bind(source), keep=keep)
+
+    def _open(self, path: Path | None) -> tuple[Config, Database]:
+        config = load_config(path)
+        if self._db:
+            return config, Database(self._db, Path.cwd())
+        return config, Database(expand(config.database), config.path.parent)
 
     @cached_property
     def _installed(self) -> dict[str, EntryPoint]:
         return plugins.installed()
 
-    def _run_enabled(self, name: str) -> Iterator[Result]:
+    def _job(self, sources: list[str], **options: Any) -> Job:
+        return Job(self.config, tuple(sources), skew=self.clock() - now(), **options)
+
+    def _skipped(self, job: Job, name: str) -> Result | None:
         if not self.config.settings(name).enabled:
-            yield Result(name, "skipped", "disabled in sources.yaml")
-            return
-        try:
-            yield from self.run(name)
-        except EbisuError as error:
-            yield failure(self.database, name, error, Request())
+            return Result(name, "skipped", "disabled in sources.yaml")
+        return not_due(self.database, job, name) if job.due else None
+
+    def _alert(self, checked: Iterable[str]) -> None:
+        """Sends the run's digest. The run's results stand even if that fails."""
+        if self.config.alerts:
+            try:
+                outbox.add_stale(self.database, self.config, checked, self.clock())
+                delivery.deliver(self.database, self.config.alerts)
+            except (EbisuError, OSError) as error:
+                log.warning("alerts were not sent: %s", error)

@@ -20,10 +20,16 @@ class Tag(NamedTuple):
     url_hash: str
     etag: str | None
     last_modified: str | None
+    #: The hash of the file that was stored under this tag, once one is.
+    file_hash: str | None = None
 
 
 class NotModified(EbisuError):
     """The server sent no bytes, since the file is one that is already stored."""
+
+    def __init__(self, file: File) -> None:
+        super().__init__(f"{file.origin} has not been modified")
+        self.file = file
 
 
 @dataclass
@@ -51,7 +57,7 @@ class File:
     @cached_property
     def data(self) -> bytes:
         if self.not_modified:
-            raise NotModified(f"{self.origin} has not been modified")
+            raise NotModified(self)
         content = self.content
         size = content.stat().st_size if isinstance(content, Path) else len(content)
         if size > limits.FILE_BYTES:

@@ -35,5 +35,10 @@ class Result:
     preview: dict[str, Any] | None = None
 
     @property
+    def summary(self) -> str:
+        """`refused list.csv: the file has no rows`."""
+        return f"{' '.join(filter(None, [self.status, self.file]))}: {self.message}"
+
+    @property
     def ok(self) -> bool:
         return self.status not in ("refused", "failed")

@@ -1,7 +1,6 @@
 """The `ebisu` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
 import gc
-import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import click
 from ebisu_core import __version__
 from ebisu_core.cli import analyst, authoring, history, imports, operations, queries, setup
 from ebisu_core.cli.context import App
+from ebisu_core.cli.logs import log, logging_as
 from ebisu_core.cli.output import printable
 from ebisu_core.errors import EbisuError
 
@@ -37,7 +37,10 @@ class Main(click.Group):
             message = str(error)
             if not isinstance(error, EbisuError | OSError):
                 message = f"{type(error).__name__}: {error}. Run with --debug for the traceback."
-            click.echo(f"Error: {printable(message)}", err=True)
+            if ctx.params["log_format"]:
+                log.error("%s", message)
+            else:
+                click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(getattr(error, "exit_code", 1))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -58,15 +61,23 @@ class Main(click.Group):
     help="The settings file.  [env: EBISU_CONFIG; default: sources.yaml]",
 )
 @click.option("--db", metavar="URL", help="Another database.  [env: EBISU_DATABASE_URL]")
+@click.option(
+    "--log-format",
+    envvar="EBISU_LOG_FORMAT",
+    type=click.Choice(["text", "json"]),
+    help="Log each step on stderr.  [env: EBISU_LOG_FORMAT]",
+)
 @click.option("--debug", is_flag=True, help="Show each step, and tracebacks.")
 @click.version_option(__version__, prog_name="ebisu")
 @click.pass_context
-def cli(ctx: click.Context, config: Path | None, db: str | None, debug: bool) -> None:
+def cli(
+    ctx: click.Context, config: Path | None, db: str | None, log_format: str | None, debug: bool
+) -> None:
     """Import vessel registries, and keep their history."""
     ctx.obj = App(ctx, config, db)
-    if debug:
-        logging.basicConfig(format="%(message)s")
-        logging.getLogger("ebisu").setLevel(logging.DEBUG)
+    # The scheduler prints nothing but its log.
+    style = log_format or ("text" if ctx.invoked_subcommand == "schedule" else None)
+    ctx.with_resource(logging_as(style, debug=debug))
 
 
 def main() -> None:

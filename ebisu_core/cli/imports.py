@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 @click.option("--version", metavar="LABEL", help="A label for this version.")
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and write nothing.")
 @click.option(
-    "--force", is_flag=True, help="Accept many removals or rejected rows; read a known file again."
+    "--force",
+    is_flag=True,
+    help="Accept many removals or rejected rows; fetch and read a known file again.",
 )
 @json_option
 @pass_app
@@ -40,12 +42,19 @@ def run(app: App, /, as_json: bool, **request: Any) -> None:
 
 
 @click.command("run-all")
+@click.option("--due", is_flag=True, help="Only those whose schedule says so. Silent if none.")
+@click.option("--category", metavar="NAME", help="Only this category, such as BADDIE.")
 @json_option
 @pass_app
-def run_all(app: App, as_json: bool) -> None:
+def run_all(app: App, due: bool, category: str | None, as_json: bool) -> None:
     """Import every enabled source's new files."""
     with working():
-        results = app.ebisu.run_all()
+        results = app.ebisu.run_all(due=due, category=category)
+    if due and not as_json:
+        # cron mails whatever a command prints.
+        results = [result for result in results if result.status != "skipped"]
+    elif not (results or as_json):
+        say(f"No enabled source is of the category {category}.")
     report(results, as_json=as_json)
 
 
@@ -64,8 +73,7 @@ def report(results: list[Result], *, as_json: bool) -> None:
 
 
 def describe(result: Result) -> None:
-    subject = " ".join(filter(None, [result.status, result.file]))
-    say(f"{result.source}: {subject}: {result.message}")
+    say(f"{result.source}: {result.summary}")
     if result.status == "imported" or result.preview:
         rows = {"rejected": result.rejected, "not vessels": result.not_vessels}
         risky = f"; {result.high_risk:,} high risk" if result.high_risk else ""

@@ -97,16 +97,20 @@ class _Document:
         elif kind == "too_short":
             message = "give at least one value, or leave the key out"
         elif kind != "value_error":
-            given = error["input"]
-            # What a list or a mapping holds is not repeated: it may be a token.
-            found = {list: "a list", dict: "`key: value` lines"}.get(type(given), repr(given))
-            message = f"{message.replace('Input should', 'should')}, not {redact(found)}"
+            message = f"{message.replace('Input should', 'should')}, not {_given(error['input'])}"
         return str(self._error(place, message))
 
     def _error(self, place: Place, message: str) -> ConfigError:
         known = next(place[:n] for n in range(len(place), -1, -1) if place[:n] in self.lines)
         dotted = ".".join(map(str, place))
         return ConfigError(f"{self.path}:{self.lines[known]}: {dotted}{dotted and ': '}{message}")
+
+
+def _given(value: object) -> str:
+    """What a list or a mapping holds is not repeated: it may be a token."""
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "`key: value` lines"
+    return redact(repr(value))
 
 
 def _likely_key(place: Place) -> str:

@@ -136,7 +136,7 @@ class Client:
             raise _Setback(str(error)) from None
 
     def _follow(self, url: httpx.URL, conditions: dict[str, str]) -> Reply:
-        """httpx would follow with every header but Authorization, and read redirects of any size."""
+        """httpx would hand a stranger every header but Authorization."""
         for _ in range(_MOST_REDIRECTS + 1):
             home, headers, login = self._home, conditions, None
             if _same_site(home, url):

@@ -1,0 +1,127 @@
+"""Sends the waiting alerts through Apprise, as one digest for each address."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlmodel import Session, col, select
+
+from ebisu_core.config import Alerts, expand, redact
+from ebisu_core.errors import ConfigError, EbisuError
+from ebisu_core.store.claims import claim
+from ebisu_core.store.columns import now
+from ebisu_core.store.database import Database
+from ebisu_core.store.operation_tables import Alert
+from ebisu_core.text import count
+
+log = logging.getLogger("ebisu")
+
+_MOST_LINES = 100
+_LONGEST_LINE = 400
+_SECONDS = 60
+
+
+class Delivery(NamedTuple):
+    """How a message to one address went. It is named by its place, since it is a secret."""
+
+    address: str
+    error: str | None
+
+
+def deliver(database: Database, alerts: Alerts) -> None:
+    """Sends what each address lacks. Whatever does not arrive waits for the next call."""
+    if not _waiting(database):
+        return
+    with claim(database, "the alerts", wait=True):
+        waiting = _waiting(database)
+        keys = [hashlib.sha256(url.encode()).hexdigest()[:12] for url in alerts.urls]
+        for place, key in enumerate(keys):
+            if not (unsent := [alert for alert in waiting if key not in alert.sent_to]):
+                continue
+            sent = _send(alerts, place, _title(unsent), [_line(alert) for alert in unsent])
+            if sent.error:
+                log.warning("%s not sent to %s: %s", count(len(unsent), "alert"), *sent)
+            else:
+                log.info("%s sent to %s", count(len(unsent), "alert"), sent.address)
+            with database.writing() as session:
+                session.add_all(unsent)
+                for alert in unsent:
+                    if sent.error:
+                        alert.delivery_error = f"{sent.address}: {sent.error}"
+                    else:
+                        alert.sent_to = [*alert.sent_to, key]
+        with database.writing() as session:
+            for alert in (alert for alert in waiting if set(keys) <= set(alert.sent_to)):
+                alert.delivered_at, alert.delivery_error = now(), None
+                session.add(alert)
+
+
+def send_test(alerts: Alerts) -> list[Delivery]:
+    lines = ["Alerts from Ebisu reach this address."]
+    return [_send(alerts, place, "Ebisu: a test alert", lines) for place in range(len(alerts.urls))]
+
+
+def _waiting(database: Database) -> list[Alert]:
+    """Trouble with a source first, then the riskiest changes: a long digest is cut short."""
+    with database.reading() as connection, Session(connection) as session:
+        found = session.exec(select(Alert).where(col(Alert.delivered_at).is_(None)))
+        return sorted(found, key=lambda a: (a.kind == "change", -(a.risk_score or 0), a.alert_id))
+
+
+def _title(alerts: Sequence[Alert]) -> str:
+    changes = sum(alert.kind == "change" for alert in alerts)
+    troubled = len({alert.source for alert in alerts if alert.kind != "change"})
+    parts = [
+        f"{count(troubled, 'source needs', 'sources need')} attention" if troubled else "",
+        f"{count(changes, 'change')} to look at" if changes else "",
+    ]
+    return f"Ebisu: {', '.join(filter(None, parts))}"
+
+
+def _line(alert: Alert) -> str:
+    """Registry text can neither start a line of its own nor, as @everyone, page a whole chat."""
+    text = f"{alert.source}: {alert.message}".replace("@", "@\N{ZERO WIDTH SPACE}")
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+", " ", text)
+    return text if len(text) <= _LONGEST_LINE else f"{text[: _LONGEST_LINE - 1]}…"
+
+
+def _digest(lines: list[str], room: int) -> str:
+    """A service rejects a message that is too long for it, and would go on doing so."""
+    for shown in range(min(len(lines), _MOST_LINES), 0, -1):
+        more = len(lines) - shown
+        rest = [f"And {more:,} more: see `ebisu status` and `ebisu changes`."] if more else []
+        if len(body := "\n".join(lines[:shown] + rest)) <= room:
+            break
+    return body[:room]
+
+
+def _send(alerts: Alerts, place: int, title: str, lines: list[str]) -> Delivery:
+    address = f"alerts.urls.{place}"
+    try:
+        _notify(expand(alerts.urls[place]), title, lines)
+    except EbisuError as error:
+        return Delivery(address, str(error))
+    return Delivery(address, None)
+
+
+def _notify(url: str, title: str, lines: list[str]) -> None:
+    try:
+        import apprise
+    except ImportError:
+        raise ConfigError("Apprise is missing: install Ebisu with its `alerts` extra") from None
+    # Apprise and the library under it log addresses, and the tokens in them.
+    for name in ("apprise", "urllib3"):
+        logging.getLogger(name).propagate = False
+    if not (service := apprise.Apprise.instantiate(url)):
+        raise ConfigError("Apprise does not know this kind of address, or a part of it is wrong")
+    # Declared as text, it is escaped for a service that reads HTML or Markdown, which takes room.
+    body = _digest(lines, service.body_maxlen * 3 // 4)
+    sender = apprise.Apprise(service)
+    with sender.notify(body, title, body_format="text", timeout=_SECONDS) as result:
+        if not result:
+            said = " ".join(entry.message for entry in result.logs()) or "it gave no answer"
+            for part in re.findall(r"[\w-]{6,}", url.partition("://")[2]):
+                said = said.replace(part, "***")
+            raise EbisuError(redact(said))
