@@ -11,6 +11,9 @@ from ebisu_core.analysis.rows import Row, among, distinct, grouped, rows, stream
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.tables import BLOCK
 
+#: The fields that say who a vessel is and how it stands. A short account shows only these.
+TELLING = ("name", "imo", "flag", "call_sign", "mmsi", "owner", "operator", "status", "listings")
+
 
 def logged(
     connection: Connection,

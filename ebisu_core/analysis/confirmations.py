@@ -7,7 +7,7 @@ from itertools import combinations
 from sqlalchemy import Connection
 
 from ebisu_core.analysis.rows import Row, among, distinct, grouped, rows, where
-from ebisu_core.analysis.versions import beside_largest
+from ebisu_core.analysis.versions import in_several_sources
 from ebisu_core.store import views
 
 #: Three independent sources are shown as high confidence.
@@ -75,7 +75,7 @@ def _shared(connection: Connection) -> list[list[Row]]:
     members = rows(
         connection,
         f"""SELECT vessel_key_hash, name_key, source, origin FROM current_identities
-        WHERE name_key IN ({beside_largest(connection, "name_key")})""",
+        WHERE name_key IN ({in_several_sources(connection, "name_key")})""",
     )
     identities = grouped(members, "vessel_key_hash").values()
     return [group for group in identities if group[1:] and distinct(group, "source")[1:]]

@@ -1,5 +1,6 @@
 """Entries in force that cannot all be right. Those no longer in force are history."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
@@ -19,6 +20,7 @@ KINDS: dict[Kind, str] = {
     "flags": "one IMO number under different flags",
     "names": "one IMO number under different names",
 }
+_COMPARED = {"imo": "imo", "name": "name_key", "flag": "flag"}
 _SHOWN = ("vessel_id", "name", "imo", "flag", "call_sign", *reports.EVIDENCE)
 
 
@@ -55,6 +57,11 @@ def of_ship(connection: Connection, versions: Versions, found: list[Row]) -> lis
     return page(connection, _ranked([c for c in near if ids.intersection(c.report_ids)])).items
 
 
+def by_kind(found: Sequence[Conflict], source: str | None = None) -> dict[Kind, int]:
+    counted = Counter(c.kind for c in found if not source or source in c.sources)
+    return {kind: counted[kind] for kind in KINDS}
+
+
 def page(
     connection: Connection,
     found: Sequence[Conflict],
@@ -75,7 +82,7 @@ def page(
 
     def describe(conflict: Conflict) -> Row:
         sides = grouped(
-            map(by_id.__getitem__, conflict.report_ids), "vessel_id", "name_key", "flag"
+            map(by_id.__getitem__, conflict.report_ids), "source", "imo", "name_key", "flag"
         )
         entries = sorted(
             (group[0] for group in sides.values()),
@@ -85,6 +92,7 @@ def page(
             "kind": conflict.kind,
             "description": KINDS[conflict.kind],
             "imos": list(conflict.imos),
+            "differing": [name for name, key in _COMPARED.items() if distinct(entries, key)[1:]],
             "entries": [pick(entry, *_SHOWN) for entry in entries],
         }
 

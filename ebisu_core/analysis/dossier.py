@@ -33,17 +33,18 @@ def of(connection: Connection, given: str, weights: Mapping[str, float]) -> Row 
         return None
     known = entries.ordered(entries.by_vessel(found, versions).values())
     alike = leads.find(connection, versions, {0: leads.Marks.of(found)}, listed=True)[0]
+    label = hulls.label(found)
     own = changes.Filter(vessel_ids=distinct(found, "vessel_id"))
     logged = changes.newest(connection, own, Paging(size=MOST_CHANGES))
     return {
         "reference": reference,
         "imo": reference if hulls.is_imo(reference) else None,
-        **pick(hulls.label(found), "name", "flag", "call_sign"),
+        **pick(label, "name", "flag", "call_sign"),
         "first_seen": min(entry["first_seen"] for entry in known),
         "last_seen": max(entry["last_seen"] for entry in known),
         "listed": fleet_check.verdict(list(filter(is_baddie, known)), alike, versions, True),
         **history.risk_of(found, weights),
-        "entries": known,
+        "entries": [entry | {"differing": _differing(entry, label)} for entry in known],
         "confirmations": confirmations.of_ships(connection, ships)[reference],
         **{name: _periods(found, name) for name in PERIOD_FIELDS},
         "timeline": history.timeline(found),
@@ -54,6 +55,12 @@ def of(connection: Connection, given: str, weights: Mapping[str, float]) -> Row 
         **notebook.written(connection, reference).get(reference, notebook.BLANK),
         "caveats": versions.caveats(),
     }
+
+
+def _differing(entry: Row, label: Row) -> list[str]:
+    """The marks in which an entry departs from the report that the ship is named by."""
+    compared = {"name": "name_key", "flag": "flag", "call_sign": "call_sign"}
+    return [n for n, key in compared.items() if entry[key] and label[key] not in (None, entry[key])]
 
 
 def _periods(found: list[Row], name: str) -> list[Row]:

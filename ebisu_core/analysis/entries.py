@@ -17,7 +17,16 @@ IN_FORCE, NOT_IN_FORCE, REMOVED, LATER = "in force", "not in force", "removed", 
 STANDING = (IN_FORCE, NOT_IN_FORCE)
 _STATES = (*STANDING, REMOVED, LATER)
 
-_SHOWN = (*EVIDENCE, "category", "vessel_id", "report_id", "in_force", *FIELDS, "extras")
+_SHOWN = (
+    *EVIDENCE,
+    "category",
+    "vessel_id",
+    "report_id",
+    "in_force",
+    *FIELDS,
+    "name_key",
+    "extras",
+)
 _BRIEF = (*EVIDENCE, "vessel_id", "name", "imo", "flag", "call_sign", "state", "in_force")
 _MERGED = pl.Schema(
     {"vessel_id": pl.Int64(), "report_id": pl.Int64(), "in_force": pl.Boolean()} | SCHEMA

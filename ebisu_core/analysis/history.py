@@ -13,7 +13,7 @@ def timeline(reports: list[Row]) -> list[Row]:
     `from` is the data date of the first version that said so, and `to` that of the first that
     did not. The change itself came at some time between `last_seen` and `to`.
     """
-    alike = grouped(reports, "vessel_id", "name_key", "flag", "owner_key")
+    alike = grouped(reports, "source", "name_key", "flag", "owner_key")
     stretches = [_stretch(run) for group in alike.values() for run in _unbroken(group)]
     return sorted(stretches, key=lambda s: (s["from"], s["in_force"], s["source"], s["row"]))
 
@@ -55,7 +55,7 @@ def _unbroken(reports: list[Row]) -> Iterator[list[Row]]:
 def _stretch(run: list[Row]) -> Row:
     ends = [report["valid_to"] for report in run]
     return {
-        **pick(run[0], "source", "category", "vessel_id", "name", "flag", "owner"),
+        **pick(run[0], "source", "category", "name", "name_key", "flag", "owner"),
         "from": run[0]["valid_from"],
         "to": None if None in ends else max(ends),
         "last_seen": max(report["last_seen"] for report in run),

@@ -3,6 +3,7 @@
 A *reference* names a ship: its IMO number, or a `vessel_id` if no source gives it one.
 """
 
+import re
 from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection
@@ -13,8 +14,11 @@ from ebisu_core.analysis.versions import Versions
 
 
 def is_imo(reference: str) -> bool:
-    """A `vessel_id` has ten digits or more."""
-    return len(reference) == 7
+    return re.fullmatch("[0-9]{7}", reference) is not None
+
+
+def is_vessel_id(text: str) -> bool:
+    return re.fullmatch("[1-9][0-9]{9,17}", text) is not None
 
 
 def surviving_ids(connection: Connection, vessel_ids: Iterable[int]) -> dict[int, int]:
@@ -55,7 +59,7 @@ def references(
 
 def reference(connection: Connection, versions: Versions, given: str) -> str:
     """The reference for an IMO number or for any `vessel_id`, even an alias."""
-    if is_imo(given):
+    if not is_vessel_id(given):
         return given
     [vessel_id] = surviving_ids(connection, [int(given)]).values()
     return references(connection, versions, [vessel_id]).get(vessel_id, given)
@@ -70,7 +74,7 @@ def gather(
     confirm one of its identities without giving an IMO number. It leaves out what a vessel
     reported under another IMO number, which is another hull.
     """
-    ids = [int(name) for name in wanted if not is_imo(name)]
+    ids = [int(name) for name in wanted if is_vessel_id(name)]
     by_imo = reports.find(connection, versions, "imo", filter(is_imo, wanted))
     by_id = reports.find(connection, versions, "vessel_id", ids)
     vessels: dict[str, set[int]] = {name: set() for name in wanted}
@@ -91,11 +95,15 @@ def gather(
 
 
 def label(found: list[Row]) -> Row:
-    """The report to name a ship by: in force if any is, and the most recently seen."""
-    return max(
-        found,
-        key=lambda r: (r["name"] is not None, r["in_force"], r["last_seen"], -r["report_id"]),
-    )
+    """The report to name a ship by: in force if any is, as most sources have it, and recent."""
+    in_force = grouped((report for report in found if report["in_force"]), "name_key", "flag")
+
+    def rank(report: Row) -> tuple[object, ...]:
+        backing = distinct(in_force.get((report["name_key"], report["flag"]), ()), "source")
+        named = report["name"] is not None
+        return named, len(backing), report["in_force"], report["last_seen"], -report["report_id"]
+
+    return max(found, key=rank)
 
 
 def _identities(connection: Connection, found: Iterable[Row]) -> Iterable[list[Row]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from ebisu_core.analysis import hulls, notes
+from ebisu_core.analysis.paging import ALL, Page, Paging
 from ebisu_core.analysis.rows import Row, distinct, grouped, pick
 from ebisu_core.analysis.versions import Versions
 from ebisu_core.store.analyst_tables import Note, Tag, Watch
@@ -35,7 +36,8 @@ def ships(
     *,
     tags: Iterable[str] = (),
     watched: bool = False,
-) -> list[Row]:
+    paging: Paging = ALL,
+) -> Page:
     """What is `written`, with each ship's name, and the sources that have it now."""
     wanted = set(map(notes.as_tag, tags))
     chosen = {
@@ -43,13 +45,16 @@ def ships(
         for name, about in written(connection, reference).items()
         if (about["is_watched"] or not watched) and wanted <= set(about["tags"])
     }
-    return [
+    shown = hulls.gather(connection, Versions.on(connection), paging.cut(list(chosen)))
+    labelled = [
         {
             "reference": name,
             "imo": name if hulls.is_imo(name) else None,
             **(pick(hulls.label(found), "name", "flag") if found else {"name": None, "flag": None}),
+            "is_known": bool(found),
             "sources": sorted({report["source"] for report in found if report["stands"]}),
             **chosen[name],
         }
-        for name, found in hulls.gather(connection, Versions.on(connection), chosen).items()
+        for name, found in shown.items()
     ]
+    return paging.of(labelled, len(chosen))

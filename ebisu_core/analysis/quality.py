@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from ebisu_core.analysis import batches
 from ebisu_core.analysis.rows import Row, distinct, grouped, pick, rows
-from ebisu_core.analysis.versions import beside_largest, stood
+from ebisu_core.analysis.versions import in_several_sources, stood
 from ebisu_core.store.tables import end_of
 
 
@@ -32,7 +32,7 @@ def _shared_hulls(connection: Connection) -> dict[str, list[tuple[list[Row], lis
     spans = rows(
         connection,
         f"""SELECT imo, vessel_key_hash, source, origin, since, until FROM vessel_history
-        WHERE imo IN ({beside_largest(connection, "imo")})""",
+        WHERE imo IN ({in_several_sources(connection, "imo")})""",
     )
     shared: dict[str, list[tuple[list[Row], list[Row]]]] = {}
     for hull in grouped((span for span in spans if span["vessel_key_hash"]), "imo").values():

@@ -63,7 +63,7 @@ def search(connection: Connection, query: str) -> Found:
         for report_id in matched[:MOST_REPORTS]
         for report in spans.get(report_id, ())
     ]
-    if re.fullmatch(r"[0-9]{10,18}", query.strip()):
+    if hulls.is_vessel_id(query.strip()):
         survivors = hulls.surviving_ids(connection, [int(query)]).values()
         numbered = reports.find(connection, versions, "vessel_id", survivors)
         hits += [report | {"way": "vessel id"} for report in numbered[-1:]]

@@ -75,11 +75,11 @@ def stood(span: Row, moment: int) -> bool:
     return bool(span["since"] <= moment and (span["until"] is None or span["until"] > moment))
 
 
-def beside_largest(connection: Connection, column: str) -> str:
-    """SQL for the values of a report's `column` in every source but the largest.
+def in_several_sources(connection: Connection, column: str) -> str:
+    """SQL for the values of an indexed `column` that reports of several sources have.
 
-    Whatever two sources share is among them, so a question about sharing starts here, and a
-    source of a million reports is reached only through its indexes.
+    One of those sources is not the largest, so the search starts from the others, and a source
+    of a million reports is reached only through the index.
     """
     largest = rows(
         connection,
@@ -87,9 +87,11 @@ def beside_largest(connection: Connection, column: str) -> str:
     )
     first = largest[0]["source_id"] * BLOCK if largest else 0
     return f"""
-        SELECT {column} FROM report_fields WHERE report_id BETWEEN 0 AND {first - 1}
-        UNION SELECT {column} FROM report_fields
-        WHERE report_id BETWEEN {first + BLOCK} AND {BLOCK**2}"""
+        SELECT {column} FROM report_fields WHERE {column} IN (
+            SELECT {column} FROM report_fields WHERE report_id BETWEEN 0 AND {first - 1}
+            UNION ALL SELECT {column} FROM report_fields
+            WHERE report_id BETWEEN {first + BLOCK} AND {BLOCK**2})
+        GROUP BY {column} HAVING min(report_id) / {BLOCK} <> max(report_id) / {BLOCK}"""
 
 
 def fingerprint(connection: Connection) -> Hashable:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _SHIP: Columns = {
     "vessel": "reference",
-    "name": lambda row: row["name"] or ("" if row["sources"] else "(on no list)"),
+    "name": lambda row: row["name"] if row["is_known"] else "(on no list)",
     "flag": "flag",
 }
 
@@ -57,7 +57,7 @@ def note(
         with _writing(app) as connection:
             notes.write(connection, reference, text, tags, untags)
     with app.reading() as connection:
-        found = notebook.ships(connection, reference, tags=() if reference else tags)
+        found = notebook.ships(connection, reference, tags=() if reference else tags).items
     noted = [ship for ship in found if ship["notes"] or ship["tags"]]
     show(noted, {**_SHIP, "tags": "tags", "notes": _notes}, as_json=as_json, empty="No notes.")
 
@@ -85,7 +85,7 @@ def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json
             else:
                 watching.watch(connection, reference, reason)
     with app.reading() as connection:
-        found = notebook.ships(connection, reference, watched=True)
+        found = notebook.ships(connection, reference, watched=True).items
     columns: Columns = {**_SHIP, "now in": "sources", "reason": "watch_reason", "tags": "tags"}
     empty = f"No longer watching {reference}." if remove else "The watch list is empty."
     show(found, columns, as_json=as_json, empty=empty)

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ebisu_core.cli.output import Columns, Row, as_text, print_table, say
+from ebisu_core.text import count
 
 
 def percent(share: float | None) -> str | None:
@@ -23,6 +24,16 @@ def what_changed(row: Row) -> str:
     marks = ["matched by name only"] if row.get("is_weak") else []
     fields = (f"{name}: {_shift(*values)}" for name, values in row["changed_fields"].items())
     return "\n".join(filter(None, [reasons, *marks, *fields]))
+
+
+def what_changed_briefly(row: Row) -> str:
+    from ebisu_core.analysis.changes import TELLING
+
+    telling = {name: values for name, values in row["changed_fields"].items() if name in TELLING}
+    rest = len(row["changed_fields"]) - len(telling)
+    if not telling or not rest:
+        return what_changed(row)
+    return f"{what_changed({**row, 'changed_fields': telling})}\nand {count(rest, 'other field')}"
 
 
 def _shift(old: object, new: object) -> str:

@@ -16,11 +16,15 @@ _ABREAST = 4
 
 _CANDIDATES: Columns = {
     "look up": "reference",
-    "name": "name", "flag": "flag", "call sign": "call_sign", "owner": "owner",
+    "name": "name",
+    "flag": "flag",
+    "call sign": "call_sign",
+    "owner": "owner",
     "matched on": lambda row: row["matched_on"][0],
     "sources": "sources",
     "last seen": "last_seen",
 }
+_CHANGES: Columns = {**tables.CHANGES, "what": tables.what_changed_briefly}
 _TIMELINE: Columns = {
     "from": "from",
     "to": lambda row: row["to"] or "current",
@@ -88,7 +92,7 @@ def _print_dossier(ship: Row) -> None:
         "confirmations": ("Confirmations", tables.CONFIRMATIONS),
         "authorizations": ("Authorisations", _periods("authorizations")),
         "timeline": ("Timeline", _TIMELINE),
-        "changes": (f"Changes, newest first ({ship['change_count']} in all)", tables.CHANGES),
+        "changes": (f"Changes, newest first ({ship['change_count']} in all)", _CHANGES),
     }
     for key, (title, columns) in sections.items():
         if ship[key]:
