@@ -7,7 +7,6 @@ from sqlmodel import Session, select
 
 from ebisu_core.analysis import changes, status
 from ebisu_core.analysis.rows import Row
-from ebisu_core.analysis.watching import watched_changes
 from ebisu_core.config import Alerts, Config
 from ebisu_core.results import Result
 from ebisu_core.store.database import Database
@@ -19,6 +18,9 @@ _LISTED = {RULES[rule][1] for rule in ("listed", "relisted")}
 
 def add_changes(session: Session, alerts: Alerts, batch_id: int, *, baddie: bool) -> None:
     """A batch's risky changes, its new listings, and whatever happened to a watched vessel."""
+    # It brings in Polars, which a run that finds nothing new never needs.
+    from ebisu_core.analysis.watching import watched_changes
+
     connection = session.connection()
     watched = {change["change_id"]: change for change in watched_changes(connection, batch_id)}
     least = None if baddie else alerts.min_risk
