@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ebisu_core.files import File
     from ebisu_core.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
     from ebisu_core.hookspecs import hookimpl
+    from ebisu_core.intake.http import download, json_pages
     from ebisu_core.intake.tables import read_table
     from ebisu_core.layouts import FileLayout
     from ebisu_core.results import Result
@@ -34,9 +35,11 @@ __all__ = [
     "Result",
     "Source",
     "all_of",
+    "download",
     "gt_or_grt",
     "hookimpl",
     "imo_by_type",
+    "json_pages",
     "other_by_type",
     "read_table",
 ]
@@ -49,6 +52,7 @@ _HOMES = {
     "files": ("File",),
     "helpers": ("all_of", "gt_or_grt", "imo_by_type", "other_by_type"),
     "hookspecs": ("hookimpl",),
+    "intake.http": ("download", "json_pages"),
     "intake.tables": ("read_table",),
     "layouts": ("FileLayout",),
     "results": ("Result",),

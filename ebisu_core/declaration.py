@@ -34,6 +34,7 @@ class Column:
     the row as a problem. `unit` and `scheme` are a text, or a Column that holds one for each row;
     values in different schemes (GT and GRT) are never compared. `kind` says how to read an
     extra. An `optional` column may be missing from a file even if identity depends on it.
+    `whole` says that this layout drops a number's decimals, so its 433 is another's 433.73.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Column:
         scheme: str | Column | None = None,
         kind: Kind = "text",
         optional: bool = False,
+        whole: bool = False,
     ) -> None:
         if not headers or (len(headers) > 1 and convert is None):
             raise PluginError(
@@ -56,6 +58,7 @@ class Column:
         self.scheme = Constant(scheme) if isinstance(scheme, str) else scheme
         self.kind = kind
         self.optional = optional
+        self.whole = whole
 
 
 Value: TypeAlias = Header | Column | Constant

@@ -28,7 +28,8 @@ def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
         if "problem" in found and found["problem"].count():
             mapped[f"{name}_problem"] = found["problem"]
         if isinstance(spec, Column):
-            for part, value in (("unit", spec.unit), ("scheme", spec.scheme)):
+            whole = Constant("yes") if spec.whole else None
+            for part, value in (("unit", spec.unit), ("scheme", spec.scheme), ("whole", whole)):
                 if value:
                     mapped[f"{name}_{part}"] = read_column(rows, value)["value"]
     return pl.DataFrame(mapped)

@@ -14,6 +14,14 @@ from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
 State = Mapping[str, Any]
 
 _EXACT = ("imo", "mmsi", "flag", "call_sign", "year_built", "status", "previous_flags")
+# "And" counts for nothing, like the & that it spells out.
+_SHORT_FORMS = {
+    "AND": "",
+    "COMPANY": "CO",
+    "CORPORATION": "CORP",
+    "INCORPORATED": "INC",
+    "LIMITED": "LTD",
+}
 
 
 def differences(
@@ -37,10 +45,9 @@ def differences(
             incomparable.append(name)
             continue
         elif name == "name":
-            same = old["name_key"] == new["name_key"]
+            same = old["name_key"] == new["name_key"] or _unpadded(before) == _unpadded(after)
         elif isinstance(before, float) and isinstance(after, float):
-            slack = sum(map(measures.rounding, (before, after), units))
-            same = units[0] != units[1] and abs(before - after) <= slack + 1e-3
+            same = measures.agree(before, after, units)
         else:
             same = _same(name, before, after)
         if not same:
@@ -69,20 +76,32 @@ def _same(name: str, before: Any, after: Any) -> bool:
         return first == second
     if name in PERIOD_FIELDS:
         return _periods(before) == _periods(after)
+    if isinstance(before, list) and isinstance(after, list):
+        return {_spelling(item) for item in before} == {_spelling(item) for item in after}
     return _same_text(str(before), str(after))
 
 
 def _periods(periods: list[dict[str, str | None]]) -> set[tuple[str, ...]]:
-    return {tuple("".join(_words(part or "")) for part in period.values()) for period in periods}
+    return {tuple(_spelling(part or "") for part in period.values()) for period in periods}
 
 
 def _same_text(before: str, after: str) -> bool:
-    """Equal but for case, accents, spacing, punctuation, leading zeros or number format."""
+    """Equal but for case, accents, spacing, punctuation, short forms or number format."""
     if all(re.fullmatch(r"-?\d+([.,]\d+)?", text, re.ASCII) for text in (before, after)):
         return len({_number(before), _number(after)}) == 1
-    first, second = _words(before), _words(after)
-    unpadded = ([word.lstrip("0") for word in words] for words in (first, second))
-    return "".join(first) == "".join(second) or next(unpadded) == next(unpadded)
+    return (
+        "".join(_words(before)) == "".join(_words(after))
+        or _unpadded(before) == _unpadded(after)
+        or _spelling(before) == _spelling(after)
+    )
+
+
+def _unpadded(text: str) -> list[str]:
+    return [word.lstrip("0") for word in _words(text) if word != "AND"]
+
+
+def _spelling(text: str) -> str:
+    return "".join(_SHORT_FORMS.get(word, word) for word in _words(text)) or text
 
 
 def _number(text: str) -> tuple[str, str]:

@@ -53,6 +53,7 @@ FIELDS: dict[str, Kind] = {
 }
 
 NUMBER_KINDS: tuple[Kind, ...] = ("number", "length", "power")
+LIST_KINDS: tuple[Kind, ...] = ("list", "names", "flags")
 
 #: The parts of each period.
 PERIOD_FIELDS = {

@@ -1,5 +1,9 @@
 """Numbers as registries write them, with their units and the schemes that they are measured in."""
 
+from collections.abc import Sequence
+from itertools import product
+from math import isclose
+
 import polars as pl
 
 from ebisu_core.text import fold
@@ -7,6 +11,9 @@ from ebisu_core.vessels.fields import Kind
 
 #: Each unit's size in metres or kilowatts.
 FACTORS = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "kW": 1.0, "hp": 0.745699872, "ps": 0.73549875}
+
+#: Stands before the unit of a value whose layout drops decimals: `whole hp`.
+WHOLE = "whole"
 
 _UNITS: dict[Kind, dict[str, str]] = {
     "length": {
@@ -79,9 +86,33 @@ def decimal_evidence(texts: pl.Series) -> tuple[set[str], str | None]:
     return {mark for mark, proof in proofs.items() if proof.any()}, next(iter(doubtful), None)
 
 
-def rounding(value: float, unit: str | None) -> float:
+def agree(before: float, after: float, units: Sequence[str | None]) -> bool:
+    """Whether two values are one measure, given the `units` that they were published in."""
+    # Some exports pass their numbers through a 32-bit float: 44.74 becomes 44.74000168.
+    if isclose(before, after, rel_tol=1e-7):
+        return True
+    if units[0] == units[1]:
+        return False
+    first, second = ((unit or "").removeprefix(WHOLE).strip() for unit in units)
+    if first == second:
+        # Only one of them is whole: it was rounded, or cut off.
+        return abs(before - after) <= FACTORS.get(first, 1.0) + 1e-3
+    slack = _rounding(before, first) + _rounding(after, second) + 1e-3
+    if {first, second} & {"hp", "ps"}:
+        # Registries convert with factors of three digits, such as 0.735.
+        slack += before / 1000
+    pairs = product(_readings(before, first), _readings(after, second))
+    return any(abs(old - new) <= slack for old, new in pairs)
+
+
+def _readings(value: float, unit: str) -> list[float]:
+    """Many who write hp mean metric horsepower: their 1,000 hp is 735 kW."""
+    return [value, value * FACTORS["ps"] / FACTORS["hp"]] if unit == "hp" else [value]
+
+
+def _rounding(value: float, unit: str) -> float:
     """How far a converted value may be off, given the digits that were published."""
-    factor = FACTORS[unit] if unit else 1.0
+    factor = FACTORS.get(unit, 1.0)
     published = round(value / factor, 2)
     digits = next(n for n in range(3) if round(published, n) == published)
     return factor * 0.5 / float(10**digits)

@@ -13,9 +13,9 @@ _ANYWHERE = (
 # Two letters can be real: NA is Namibia and NE is Niger, and either could be a name.
 _BY_KIND: dict[Kind, str] = {
     "name": "noname|unnamed|sinnombre",
-    "names": "na|no|0|noname|unnamed",
+    "names": "na|no|non|0|noname|unnamed",
     "flag": "x{2,3}",
-    "flags": "na|no|0|x{2,3}",
+    "flags": "na|no|non|0|x{2,3}",
     "imo": "na|ne|no|noteligible|0+1?",
     "mmsi": "na|ne|no|0+",
     "call_sign": "na|ne|no|0+|x+",

@@ -1,6 +1,6 @@
 """The checks that every plugin's output goes through, whichever hook produced it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +14,7 @@ from ebisu_core.vessels.fields import (
     COMPLETENESS,
     FIELDS,
     JSON_FIELDS,
+    LIST_KINDS,
     NUMBER_KINDS,
     PERIOD_FIELDS,
     Kind,
@@ -30,8 +31,9 @@ PROBLEMS = pl.Schema(
     {"index": pl.get_index_type(), "field": pl.String, "value": pl.String, "reason": pl.String}
 )
 
-#: Beside a field, a plugin may give its unit, its scheme, and why it could not be converted.
-_COMPANIONS = ("_unit", "_scheme", "_problem")
+#: Beside a field, a plugin may give its unit, its scheme, that its decimals were dropped, and why
+#: it could not be converted.
+_COMPANIONS = ("_unit", "_scheme", "_whole", "_problem")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Validator:
                 if f"{name}_scheme" in given
             },
         }
+        lists = {name for name in packed["extras"] if self.kinds.get(name) in LIST_KINDS}
         fields = fields.with_columns(
+            _json_object(packed.pop("extras"), encoded=lists).alias("extras"),
             *(_json_object(members).alias(name) for name, members in packed.items()),
             *(pl.lit(None, SCHEMA[name]).alias(name) for name in FIELDS if name not in read),
         )
@@ -74,7 +78,8 @@ class Validator:
     def _field(self, name: str, given: pl.DataFrame) -> pl.DataFrame:
         kind = FIELDS.get(name) or self.kinds.get(name, "text")
         if kind in NUMBER_KINDS:
-            return self._number(name, kind, given)
+            found = self._number(name, kind, given)
+            return _marked_whole(found) if f"{name}_whole" in given else found
         read = values.reader(kind, self.date_order)
         return per_distinct(given[name], lambda texts: read(self._prepared(name, kind, texts)))
 
@@ -130,13 +135,22 @@ def _unit(kind: Kind, text: str) -> str:
     return measures.UNITS[kind][fold(text)]
 
 
-def _json_object(members: Mapping[str, pl.Series]) -> pl.Expr:
+def _marked_whole(found: pl.DataFrame) -> pl.DataFrame:
+    parts = [pl.lit(measures.WHOLE), *([pl.col("unit")] if "unit" in found else [])]
+    unit = pl.concat_str(parts, separator=" ", ignore_nulls=True)
+    return found.with_columns(unit=pl.when(pl.col("value").is_not_null()).then(unit))
+
+
+def _json_object(members: Mapping[str, pl.Series], encoded: Collection[str] = ()) -> pl.Expr:
     """A JSON object of each row's filled members; null if it has none."""
+
+    def as_json(name: str) -> pl.Expr:
+        if name in encoded:
+            return pl.lit(members[name])
+        return pl.struct(v=members[name]).struct.json_encode().str.slice(5).str.head(-1)
+
     pairs = [
-        pl.when(pl.lit(column).is_not_null()).then(
-            pl.lit(f"{to_json(name)}:")
-            + pl.struct(v=column).struct.json_encode().str.slice(5).str.head(-1)
-        )
+        pl.when(pl.lit(column).is_not_null()).then(pl.lit(f"{to_json(name)}:") + as_json(name))
         for name, column in sorted(members.items())
         if column.count()
     ]

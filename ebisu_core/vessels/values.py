@@ -23,8 +23,8 @@ _STATUSES = {
     "withdrawn": f"{_NO} withdrawn inactive deleted delisted deregistered removed revoked "
     "cancelled suspended expired sunk scrapped",
 }
-# The comma in `ALFA NO, 1` is a slip for a full stop.
-_BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / "
+# The comma in `ALFA NO, 1` is a slip for a full stop, and the slash in `F/V` is no divider.
+_BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
 
 
 def reader(kind: Kind, date_order: DateOrder | None) -> Reader:

@@ -39,7 +39,12 @@ def other_names(names: str | None, as_listed: str | None) -> list[str]:
     """The names after the first, and those in the bodies' own lists: `ALFA 1 (BRAVO 6)`."""
     shown, *others = reported(names or "")
     others += re.split(r", |[()]", as_listed or "")
-    return [name for name in others if name.strip().casefold() != shown.casefold()]
+    return [name for name in others if _letters(name) != _letters(shown)]
+
+
+def companies(cell: str) -> str:
+    """Semicolons divide companies. Each is repeated in every spelling: `Alfa SA, ALFA S.A.`."""
+    return "; ".join(", ".join(_distinct(reported(company))) for company in cell.split("; "))
 
 
 def start(period: str) -> str:
@@ -49,3 +54,14 @@ def start(period: str) -> str:
 
 def end(period: str) -> str:
     return period.partition(" -")[2]
+
+
+def _distinct(spellings: list[str]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for spelling in spellings:
+        firsts.setdefault(_letters(spelling), spelling)
+    return list(firsts.values())
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

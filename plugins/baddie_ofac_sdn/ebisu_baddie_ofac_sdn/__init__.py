@@ -43,10 +43,11 @@ sdn = Layout(
     {
         "registry_id": "ent_num",
         "name": "SDN_Name",
-        "imo": first(r".*Identification.* IMO (.+)"),
+        "imo": first(r".*Identification.* IMO (\S+).*"),
         "flag": Column("Vess_flag", convert=given),
         "call_sign": Column("Call_Sign", convert=given),
         "mmsi": first("MMSI (.+)"),
+        "registration": first(r"Vessel Registration Identification (?!IMO)([^(]+).*"),
         "vessel_type": Column("Vess_type", convert=vessel_type),
         "gross_tonnage": Column("GRT", convert=given, scheme="GRT"),
         "year_built": first("Vessel Year of Build (.+)"),

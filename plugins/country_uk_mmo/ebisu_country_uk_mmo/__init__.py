@@ -14,7 +14,7 @@ _HULLS = {
     "U": None,
     "W": "Wood",
 }
-_COUNTRIES = {"CHI": "Chile"}
+_COUNTRIES = {"CHI": "Chile", "OTH": None}
 
 vessel_list = Layout(
     {

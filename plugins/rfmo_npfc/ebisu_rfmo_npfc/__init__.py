@@ -33,7 +33,7 @@ registry = Layout(
         ),
         "hold_volume_m3": Column("fish_hold_capacity", kind="number"),
         # One figure for each freezer, so not always a number.
-        "freezing_capacity": Column("freezer_capacity", kind="code", scheme=Column("unit_freezer")),
+        "freezing_capacity": Column("freezer_capacity", scheme=Column("unit_freezer")),
         "freezer_types": Column("freezer_type", kind="list"),
     },
     decimal_mark=".",

@@ -9,9 +9,17 @@ from ebisu_core import Column, Declaration, Layout, Period
 _HOLD_UNITS = {"CM": "m3", "CF": "ft3"}
 
 
+def given(cell: str) -> str | None:
+    return None if cell == "0" else cell
+
+
 def unit(*spellings: str) -> Column:
-    """A unit's column, in which 0 means that none was given."""
-    return Column(spellings, convert=lambda u: None if u == "0" else _HOLD_UNITS.get(u, u))
+    return Column(spellings, convert=lambda cell: _HOLD_UNITS.get(cell, given(cell)))
+
+
+def only_yes(cell: str) -> str | None:
+    """NO, NOT APPLICABLE and Not specified stand in for one another from year to year."""
+    return cell if cell.casefold() == "yes" else None
 
 
 _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
@@ -31,10 +39,6 @@ _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
     "gross_tonnage": Column(
         ("Gross registered tonnage (GRT) or gross tonnage (GT)", "Tonnage"),
         scheme=Column(("Type of tonnage", "Tonnage Type")),
-    ),
-    "engine_power_kw": Column(
-        ("Power of main engine or engines", "Engine Power"),
-        unit=unit("Unit of power of main engine or engines", "Power Units"),
     ),
     "year_built": ("When the vessel was built", "Built in Year"),
     "owner": ("Name of the owner or owners", "Owner Name"),
@@ -60,18 +64,13 @@ _EXTRAS: dict[str, str | tuple[str, ...] | Column] = {
         "Moulded depth", kind="length", unit=unit("Unit of depth", "Moulded Depth Units")
     ),
     "beam_m": Column("Beam", kind="length", unit=unit("Unit of Beam", "Beam Units")),
-    "freezer_types": Column(("Freezer type(s)", "Freezer Types"), kind="list"),
+    "freezer_types": Column(("Freezer type(s)", "Freezer Types"), convert=given, kind="list"),
     "freezing_capacity": Column(
         "Freezing capacity",
-        kind="code",
+        convert=given,
         scheme=unit("Units of freezing capacity", "Freezing Capacity Units"),
     ),
-    "freezers": Column(("Number of freezer units", "Number of Freezers"), kind="code"),
-    "hold_capacity": Column(
-        "Fish hold capacity",
-        kind="number",
-        scheme=unit("Units of fish hold capacity", "FishHold Cap Units"),
-    ),
+    "freezers": Column(("Number of freezer units", "Number of Freezers"), convert=given),
     "authorization_form": ("Form of the authorization granted by the flag State", "Auth Type"),
     "authorization_number": ("Authorization number granted by the flag State", "Auth Number"),
     "authorized_species": ("Any specific species for which authorized to fish", "Auth Species"),
@@ -84,6 +83,7 @@ _EXTRAS: dict[str, str | tuple[str, ...] | Column] = {
             "Purse seine vessel authorized to tranship at sea",
             "Purse seine vessel authorised to tranship at sea",
         ),
+        convert=only_yes,
         kind="yes_no",
     ),
     "chartered_to": Column(("Host CCM", "Chartering CCM"), kind="member"),
@@ -97,18 +97,36 @@ with_codes = Layout(
     {
         **_COLUMNS,
         "port": Column("Port of registry", scheme="code"),
+        "engine_power_kw": Column(
+            "Power of main engine or engines", unit=unit("Unit of power of main engine or engines")
+        ),
         "status": Column(
             "VID", "Reason for deletion", convert=lambda _, why: "withdrawn" if why else "active"
         ),
     },
-    extras={**_EXTRAS, "deletion_reason": "Reason for deletion"},
+    extras={
+        **_EXTRAS,
+        "hold_capacity": Column(
+            "Fish hold capacity", kind="number", scheme=unit("Units of fish hold capacity")
+        ),
+        "deletion_reason": "Reason for deletion",
+    },
     raw=["Colour photograph of the vessel (link)"],
     decimal_mark=".",
 )
 
 with_labels = Layout(
-    {**_COLUMNS, "port": Column("Reg Port", scheme="name")},
-    extras=_EXTRAS,
+    {
+        **_COLUMNS,
+        "port": Column("Reg Port", scheme="name"),
+        "engine_power_kw": Column("Engine Power", unit=unit("Power Units"), whole=True),
+    },
+    extras={
+        **_EXTRAS,
+        "hold_capacity": Column(
+            "FishHold Capacity", kind="number", scheme=unit("FishHold Cap Units"), whole=True
+        ),
+    },
     raw=["Under Charter"],
     required=["Reg Port"],
     decimal_mark=".",

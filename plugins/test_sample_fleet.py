@@ -1,0 +1,68 @@
+"""The plugins' samples share one invented fleet, which gives `ebisu demo` its story."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from ebisu_core import Ebisu
+from ebisu_core.analysis import changes, confirmations, vessels
+
+PLUGINS = Path(__file__).parent
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    database = f"sqlite:///{tmp_path_factory.mktemp('fleet') / 'ebisu.db'}"
+    with Ebisu(PLUGINS.parent / "sources.yaml", database) as ebisu:
+        for sample in sorted(PLUGINS.glob("*/ebisu_*/samples/*")):
+            [result] = ebisu.run(sample.stem.rpartition("_")[0], sample)
+            assert (result.status, result.rejected, result.problems) == ("imported", 0, 0)
+        with ebisu.database.reading() as connection:
+            yield connection
+
+
+@pytest.fixture(scope="module")
+def hulls(fleet):
+    """Each IMO number's current vessels, by source."""
+    found = defaultdict(dict)
+    for frame in vessels.as_of(fleet):
+        for vessel in vessels.as_rows(frame.drop_nulls("imo")):
+            found[vessel["imo"]][vessel["source"]] = vessel
+    return list(found.values())
+
+
+def test_sources_yaml_has_every_plugin_and_downloads_nothing():
+    with Ebisu(PLUGINS.parent / "sources.yaml", "sqlite:///:memory:") as ebisu:
+        entries = ebisu.config.sources.values()
+    assert {e.plugin for e in entries} == {path.parent.name for path in PLUGINS.glob("*/setup.cfg")}
+    assert not any(entry.url for entry in entries)
+
+
+def test_several_identities_have_three_confirmations_or_more(fleet):
+    assert len(confirmations.confirmed(fleet, min_count=3)) >= 5
+
+
+def test_one_vessel_is_renamed_and_reflagged_in_three_lists(fleet):
+    risky = changes.logged(fleet, min_risk=0.5)
+    assert {c["source"] for c in risky if c["name"] == "SILENT SEXTANT 9"} == {
+        "ffa",
+        "pna_tuna",
+        "wcpfc",
+    }
+
+
+def test_one_vessel_returns(fleet):
+    assert [c["name"] for c in changes.logged(fleet) if c["is_returning"]] == ["PAPER PUFFIN"]
+
+
+def test_two_lists_authorise_one_hull_under_different_flags(hulls):
+    both = [(hull["iattc"], hull["wcpfc"]) for hull in hulls if {"iattc", "wcpfc"} <= hull.keys()]
+    assert [(a["flag"], b["flag"]) for a, b in both if a["flag"] != b["flag"]] == [("VUT", "SLE")]
+
+
+def test_a_listed_hull_is_authorised_under_another_name(hulls):
+    [hull] = (hull for hull in hulls if {"iuu_combined", "iotc"} <= hull.keys())
+    assert hull["iuu_combined"]["in_force"]
+    assert hull["iotc"]["in_force"]
+    assert hull["iuu_combined"]["name"] != hull["iotc"]["name"]
