@@ -143,6 +143,12 @@ def test_a_refused_sample_fails_with_the_cause(failure):
     assert "could be day-first or month-first" in failure("flags_and_dates", rows=rows)
 
 
+def test_a_hooks_exception_is_shown_with_the_sample_that_caused_it(check):
+    with pytest.raises(AssertionError, match=r"sample\.csv: plugin subject failed in") as raised:
+        check("identifiers", "@hookimpl\ndef parse(): return 1 / 0")
+    assert isinstance(raised.value.__cause__, ZeroDivisionError)
+
+
 def test_settings_apply_to_the_checks(check):
     rows = edit(fleet(), "BRAVO", Flag="Atlantis")
     assert check("flags_and_dates", rows=rows, lookups={"flag": {"Atlantis": "NO"}}) is None

@@ -133,6 +133,20 @@ def test_the_date_order_is_stated_and_a_guess_is_called_one(lite, columns, order
     assert any("is a guess" in note for note in report["notes"]) == is_guess
 
 
+def test_headers_need_not_be_english(lite):
+    spanish = {"Nombre de la embarcación": "DOÑA", "Señal de llamada": "OA21", "Eslora": "20,5"}
+    import_as_printed(lite, lite.write(table(**{"Vessel name": None}, **spanish)))
+    vessel = lite.vessels()[0]
+    assert (vessel["name"], vessel["call_sign"], vessel["length_m"]) == ("DOÑA", "OA21", 20.5)
+
+
+def test_a_missed_name_or_status_is_pointed_out(lite):
+    rows = table(Estado="Suspendido", **{"Vessel name": None})
+    printed = lite.cli("inspect", lite.write(rows)).stdout
+    assert "No column was taken for the name" in printed
+    assert "'Estado' may say which entries are in force" in printed
+
+
 def test_the_key_grows_until_rows_are_identified(lite):
     rows = table(IMO=lambda n: imo(n) * (n < 4), Registration=lambda n: f"K-{n}" * (n < 8))
     report = lite.json("inspect", lite.write(rows))
@@ -188,7 +202,9 @@ def test_an_entry_that_the_trial_refuses_is_not_called_ready(lite):
 
 
 def test_what_is_no_table_is_refused_with_the_cause(lite):
-    assert "is a PDF" in lite.cli("inspect", lite.write(b"%PDF-1.7"), exit_code=1).stderr
+    said = lite.cli("inspect", lite.write(b"%PDF-1.7"), exit_code=1).stderr
+    assert "is a PDF" in said
+    assert "`parse` hook" in said
 
 
 @pytest.mark.parametrize(

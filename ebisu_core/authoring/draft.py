@@ -12,7 +12,7 @@ from ebisu_core.authoring import vocabulary
 from ebisu_core.authoring.guesses import KINDS, Guess, guess
 from ebisu_core.authoring.profiles import Profile, profiles
 from ebisu_core.config.schema import Guards
-from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.errors import ConfigError, Refused, suggest
 from ebisu_core.files import File
 from ebisu_core.intake.tables import Sheet, read_sheets
 from ebisu_core.vessels import dates, measures
@@ -25,6 +25,10 @@ _FURTHER_KEY = [("mmsi",), ("flag", "registration")]
 #: These stand alone only in a list with no flags, which is a list of one flag.
 _NATIONAL_KEY = [("registration",), ("call_sign",)]
 _CODES = ("code", "imo", "mmsi", "call_sign")
+_MISSED = {
+    "name": "Map it, or no other source can confirm these vessels.",
+    "flag": "If all share one, state it as a constant.",
+}
 
 
 class Convention(NamedTuple):
@@ -94,8 +98,16 @@ class Draft:
         for name, (value, doubt) in self.conventions.items():
             if doubt:
                 yield f"{name} {value!r} is a guess: {doubt!r} can be read both ways."
-        if "flag" not in self.guesses:
-            yield "No column gives the flag. If all share one, state it as a constant."
+        for slot, consequence in _MISSED.items():
+            if slot not in self.guesses:
+                yield f"No column was taken for the {slot}. {consequence}"
+        for slot in ("status", "to"):
+            named = (c for c in self.unmapped if vocabulary.names(slot, c.header) and c.filled)
+            if slot not in self.guesses and (column := next(named, None)):
+                yield (
+                    f"{column.header!r} may say which entries are in force, but could not be "
+                    "mapped for sure. Until it is, a lapsed vessel may count as in force."
+                )
         if ("name",) in self.key:
             yield "Many rows have only a name, so the key ends with it. Such matches are weak."
 
@@ -133,7 +145,13 @@ class Draft:
 
 
 def drafts(file: File, encoding: str | None) -> list[Draft]:
-    return [Draft(sheet) for sheet in read_sheets(file.data, encoding=encoding)]
+    try:
+        return [Draft(sheet) for sheet in read_sheets(file.data, encoding=encoding)]
+    except Refused as refusal:
+        raise Refused(
+            f"{refusal}. If the file is as its publisher meant it, it needs a plugin with a "
+            "`parse` hook: start with `ebisu new-plugin NAME`, without --from."
+        ) from None
 
 
 def choose(found: Sequence[Draft], sheet: str | None) -> Draft:

@@ -56,7 +56,7 @@ def _by_header(slot: str, columns: Sequence[Profile]) -> Guess | None:
         for column in columns
         if (rank := vocabulary.rank(slot, column.header)) is not None
         and (kind not in _WITH_HEADER or column.valid(kind) >= _WITH_HEADER[kind])
-        and (slot != "registry_id" or _numbers_vessels(column))
+        and (slot != "registry_id" or column.is_candidate_key)
     }
     best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
     # With several periods in a row, one of them alone would misstate what is in force.
@@ -72,7 +72,7 @@ def _by_values(slot: str, columns: Sequence[Profile]) -> Guess | None:
     kind = KINDS[slot]
     if slot == "registry_id":
         numbered = (c for c in columns if vocabulary.says(c.header, "no|nr|num|number|numero|code"))
-        keys = (c for c in numbered if c.filled > 0.95 and _numbers_vessels(c))
+        keys = (c for c in numbered if c.filled > 0.95 and c.is_candidate_key)
         return next((Guess(key, "a number in every row that seldom repeats") for key in keys), None)
     if kind not in _WITHOUT_HEADER:
         return None
@@ -82,12 +82,6 @@ def _by_values(slot: str, columns: Sequence[Profile]) -> Guess | None:
     if column is None or shares[column] < _WITHOUT_HEADER[kind]:
         return None
     return Guess(column, f"no header says so, but {shares[column]:.0%} of values fit")
-
-
-def _numbers_vessels(column: Profile) -> bool:
-    """A column of 1, 2, 3 numbers the rows, and names other vessels in the next file."""
-    counts_rows = all(cell == str(place) for place, cell in enumerate(column.cells, 1))
-    return column.is_candidate_key and not counts_rows
 
 
 def _measured(slot: str, guessed: Guess, columns: Sequence[Profile]) -> Guess:

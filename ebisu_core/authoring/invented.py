@@ -2,7 +2,6 @@
 
 import csv
 import io
-from dataclasses import dataclass
 from pathlib import Path
 
 from ebisu_core.authoring.draft import Draft
@@ -14,29 +13,19 @@ _UNITS = {"length_m": "m", "engine_power_kw": "kW"}
 _SCHEMES = {"length_m": "LOA", "gross_tonnage": "GT"}
 
 
-@dataclass(frozen=True)
-class InventedSample:
-    headers: list[str]
-    rows: list[dict[str, str]]
-
-    def as_csv(self, encoding: str | None) -> bytes:
-        text = io.StringIO()
-        writer = csv.DictWriter(text, self.headers, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(self.rows)
-        return text.getvalue().encode(encoding or "utf-8")
-
-
-def invented_sample(draft: Draft) -> InventedSample:
-    """The columns that no field is guessed for stay empty."""
+def invented_sample(draft: Draft, encoding: str | None) -> bytes:
+    """A CSV file. The columns that no field is guessed for stay empty."""
     constants = {
         part.header: usual[slot]
         for slot, guess in draft.guesses.items()
         for part, usual in ((guess.unit, _UNITS), (guess.scheme, _SCHEMES))
         if isinstance(part, Profile)
     }
-    rows = [
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [column.header for column in draft.columns], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(
         constants | {guess.column.header: vessel[slot] for slot, guess in draft.guesses.items()}
         for vessel in csv.DictReader(_VESSELS.read_text("utf-8").splitlines())
-    ]
-    return InventedSample([column.header for column in draft.columns], rows)
+    )
+    return text.getvalue().encode(encoding or "utf-8")

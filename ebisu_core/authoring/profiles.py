@@ -41,7 +41,9 @@ class Profile:
     @property
     def is_candidate_key(self) -> bool:
         """Mostly filled with codes that seldom repeat; a vessel may have several rows."""
-        if self.filled < 0.5 or self.unique < 0.8:
+        # A column of 1, 2, 3 may only number the rows, and name other vessels in the next file.
+        counts_rows = all(cell == str(place) for place, cell in enumerate(self.cells, 1))
+        if self.filled < 0.5 or self.unique < 0.8 or counts_rows:
             return False
         texts = self.judged
         is_code = texts.str.contains(r"^\S*( \S+){0,2}$") & texts.str.contains(r"\d")

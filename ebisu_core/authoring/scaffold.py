@@ -47,13 +47,11 @@ def write_plugin(
     prefixes = (known for known in get_args(Category) if name.startswith(f"{known.lower()}_"))
     stated = category or next(prefixes, None)
     package, core = f"ebisu_{name}", Version(__version__)
-    sample = invented_sample(draft)
     values = {
         "name": name,
         "package": package,
         "distribution": package.replace("_", "-"),
         "core": f">={core.major}.{core.minor},<{core.major}.{core.minor + 1}",
-        "vessels": len(sample.rows),
         **_code(draft, stated or "COUNTRY", encoding),
     }
     templates = {
@@ -68,7 +66,7 @@ def write_plugin(
         .encode()
         for path, template in templates.items()
     }
-    contents[f"{package}/samples/{name.upper()}_2025-01-01.csv"] = sample.as_csv(encoding)
+    contents[f"{package}/samples/{name.upper()}_2025-01-01.csv"] = invented_sample(draft, encoding)
     for path, content in contents.items():
         Path(name, path).parent.mkdir(parents=True, exist_ok=True)
         Path(name, path).write_bytes(content)

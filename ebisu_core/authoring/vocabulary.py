@@ -13,12 +13,15 @@ _FORMER = "(prev|previous|former|old|last|ex|anterior)"
 _PHRASES = {
     "imo": ["imo|omi", "uvi|lloyds?"],
     "mmsi": ["mmsi"],
-    "call_sign": ["ircs|call ?sign|indicatif|indicativo|rufzeichen|kallesignal", "radio|rcs"],
+    "call_sign": [
+        "ircs|call ?sign|indicatif|indicativo|de llamada|rufzeichen|kallesignal",
+        "radio|rcs",
+    ],
     "previous_names": [f"{_FORMER} ({_VESSEL} )?names?|name {_FORMER}"],
     "previous_flags": [f"{_FORMER} flags?( states?)?$|{_FORMER} flag if any|flag .* {_FORMER}"],
     "flag": ["flag|bandera|pabellon|pavillon|bandeira|flagge?", "country of registration|^country"],
     "name": [
-        f"{_VESSEL} name|(name|nombre|nome?) (of |the |fishing |del? |d[uoa] )*{_VESSEL}",
+        f"{_VESSEL} name|(name|nombre|nome?) (of |the |fishing |del? |la |d[uoa] )*{_VESSEL}",
         f"^({_VESSEL}|name|nombre|nome?|navn|naam)$",
     ],
     "external_marking": ["ext(ernal)? (mark|marking|reference)s?|port letters|pln"],
@@ -95,3 +98,7 @@ def rank(slot: str, header: str) -> int | None:
 def rules_out(slot: str, header: str) -> bool:
     former = "" if slot.startswith("previous") else _FORMER
     return says(header, "|".join(filter(None, [_ABOUT_OTHERS, former, _UNLESS.get(slot)])))
+
+
+def names(slot: str, header: str) -> bool:
+    return rank(slot, header) is not None and not rules_out(slot, header)

@@ -1,6 +1,10 @@
 """The rules that every plugin must keep. Each failure says where it is, and what mends it."""
 
+from __future__ import annotations
+
 import shutil
+from collections.abc import Callable
+from functools import wraps
 from os import PathLike
 from pathlib import Path
 from typing import ClassVar
@@ -8,7 +12,7 @@ from typing import ClassVar
 import polars as pl
 
 from ebisu_core import plugins
-from ebisu_core.errors import suggest
+from ebisu_core.errors import EbisuError, suggest
 from ebisu_core.testing import trial
 from ebisu_core.testing.samples import Outcome, Sample, Subject
 from ebisu_core.text import count
@@ -21,7 +25,7 @@ _ROWS_READ_ALONE = 4
 _DATE_ADVICE = "Set `date_order` in the Layout, or give the Column a `convert` that reads it."
 _FLAG_ADVICE = "Give the Column a `convert` that gives its ISO code, or None if it is no flag."
 _ADVICE = {
-    **dict.fromkeys(("flag", "flags"), _FLAG_ADVICE),
+    **dict.fromkeys(("flag", "flags", "member"), _FLAG_ADVICE),
     **dict.fromkeys(("date", "authorizations", "listings"), _DATE_ADVICE),
 }
 
@@ -34,7 +38,21 @@ def conformance(plugin: str, *files: str | PathLike[str], **settings: object) ->
     `settings` are the keys of the source's entry in sources.yaml.
     """
     subject = Subject(plugin, [Path(file).absolute() for file in files], settings)
-    return type("TestConformance", (Checks,), {"subject": subject})
+    tests = {name: _plainly(test) for name, test in vars(Checks).items() if name.startswith("test")}
+    return type("TestConformance", (), {"subject": subject, **tests})
+
+
+def _plainly(check: Callable[[Checks], None]) -> Callable[[Checks], None]:
+    """Fails with the message, and with no traceback but that of the plugin's own exception."""
+
+    @wraps(check)
+    def test(self: Checks) -> None:
+        try:
+            check(self)
+        except (AssertionError, EbisuError) as error:
+            raise AssertionError(str(error)) from error.__cause__
+
+    return test
 
 
 class Checks:

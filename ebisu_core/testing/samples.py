@@ -14,7 +14,7 @@ from typing import Any
 import polars as pl
 
 from ebisu_core.config import load_config
-from ebisu_core.errors import Refused
+from ebisu_core.errors import PluginError, Refused
 from ebisu_core.files import File
 from ebisu_core.plugins import Binding, Plugin
 from ebisu_core.reading import Reader, Reading, Table
@@ -38,6 +38,8 @@ class Sample:
             raise AssertionError(
                 f"{self.path.name} is refused: {refusal}. Mend the Layout or the sample."
             ) from None
+        except PluginError as error:
+            raise AssertionError(f"{self.path.name}: {error}") from error.__cause__
         if table.cells.is_empty():
             raise AssertionError(f"{self.path.name} has no rows of vessels: add some.")
         return table
