@@ -1,0 +1,196 @@
+import json
+import sys
+from datetime import UTC, datetime
+
+import pytest
+
+from ebisu_core import Ebisu
+from support import TABLE, edit, fleet, imo
+from support.unattended import drop, eventually, finish, plugin
+from support.web import reply, serving
+
+DISGUISED = edit(fleet(), "ALFA", Name="ZULU", Flag="PAN")
+
+
+@pytest.fixture
+def site():
+    with serving() as site:
+        yield site
+
+
+def alerting(project, site, sources=None, **alerts):
+    project.configure(sources or {"a": TABLE}, alerts={"urls": site.hook()} | alerts)
+
+
+def messages(site, path="/hook"):
+    return [posted["message"] for posted in site.posted(path)]
+
+
+def test_a_reflag_and_rename_is_alerted_exactly_once(project, site):
+    alerting(project, site)
+    drop(project, "a", fleet(), "2025-01-01")
+    project.cli("run-all")
+    assert site.posted() == []
+
+    file = drop(project, "a", edit(DISGUISED, "BRAVO", To="2027-12-31"), "2025-02-01")
+    project.cli("run-all")
+    project.cli("run-all")
+    project.load(file, None, "--force")
+    project.cli("rebuild")
+    project.load(file, "2025-03-01")
+    [alert] = site.posted()
+    assert alert["title"] == "Ebisu: 1 change to look at"
+    assert alert["message"] == (
+        f"a: 2025-02-01 UPDATED ZULU (IMO {imo(0)}, PAN); risk 0.6: renamed, reflagged;"
+        " name: ALFA → ZULU; flag: ESP → PAN"
+    )
+
+
+def test_a_backfill_a_dry_run_a_rollback_and_a_refused_batch_alert_no_change(project, site):
+    alerting(project, site)
+    project.load(fleet(), "2025-01-01")
+    project.load(fleet(21), "2025-03-01")
+    assert project.load(DISGUISED, "2025-02-01")["high_risk"] == 1
+    assert project.load(DISGUISED, "2025-04-01", "--dry-run")["high_risk"] == 1
+    project.cli("rollback", "--source", "a")
+    project.cli("rollback", "--source", "a", "--undo")
+    assert project.load(DISGUISED[:2], "2025-05-01")["status"] == "refused"
+    assert project.sql("SELECT kind FROM alerts") == [("refused",)]
+
+
+def test_changes_from_before_alerts_were_set_up_are_not_sent(lite, site):
+    lite.load(fleet(), "2025-01-01")
+    lite.load(DISGUISED, "2025-02-01")
+    alerting(lite, site)
+    lite.load(edit(DISGUISED, "BRAVO", Length="99"), "2025-03-01")
+    assert site.posted() == []
+
+
+def test_a_new_listing_is_alerted_whatever_the_threshold(lite, site):
+    alerting(lite, site, {"a": TABLE | {"category": "BADDIE"}}, min_risk=1)
+    lite.load(fleet(), "2025-01-01")
+    lite.load([*DISGUISED, fleet(21)[-1]], "2025-02-01")
+    [message] = messages(site)
+    assert "NEW BOAT 20" in message
+    assert "ZULU" not in message
+
+
+def test_any_change_to_a_watched_vessel_is_alerted(project, site):
+    alerting(project, site)
+    project.load(fleet(), "2025-01-01")
+    project.cli("watch", imo(1))
+    project.load([row | {"To": "2027-12-31"} for row in fleet()], "2025-02-01")
+    assert messages(site) == [
+        f"a: 2025-02-01 UPDATED BRAVO (IMO {imo(1)}, ESP, watched); authorizations changed"
+    ]
+
+
+def test_a_run_sends_one_digest_with_trouble_first(project, site):
+    crash = plugin(project, "crash", "os._exit(1)")
+    alerting(project, site, {"a": TABLE, "b": TABLE, "c": crash})
+    for name in "ab":
+        project.load(fleet(), "2025-01-01", source=name)
+        drop(project, name, DISGUISED, "2025-02-01")
+    project.cli("run-all", exit_code=1)
+    [digest] = site.posted()
+    assert digest["title"] == "Ebisu: 1 source needs attention, 2 changes to look at"
+    assert [line[:9] for line in digest["message"].splitlines()] == [
+        "c: failed",
+        "a: 2025-0",
+        "b: 2025-0",
+    ]
+
+
+def test_a_fault_is_alerted_once_until_the_source_has_run_well(project, site):
+    alerting(project, site)
+    file = project.write("", "list.csv")
+    project.load(file, "2025-01-01")
+    project.load(file, "2025-01-01")
+    assert [message[:20] for message in messages(site)] == ["a: refused list.csv:"]
+    project.load(fleet(), "2025-01-01")
+    project.load(file, "2025-02-01")
+    assert len(messages(site)) == 2
+
+
+def test_a_stale_source_is_alerted_once_for_each_version(project, site):
+    def alerts_by(month, day):
+        with Ebisu(project.config, clock=lambda: datetime(2025, month, day, tzinfo=UTC)) as ebisu:
+            ebisu.run_all(due=True)
+        return len(messages(site))
+
+    alerting(project, site, {"a": TABLE | {"max_age": "30d"}})
+    project.load(fleet(), "2025-01-01")
+    assert [alerts_by(1, 31), alerts_by(2, 2), alerts_by(2, 20)] == [0, 1, 1]
+    project.load(fleet(21), "2025-02-21")
+    assert [alerts_by(3, 1), alerts_by(4, 1)] == [1, 2]
+    assert messages(site)[0].startswith("a: stale: its data is of 2025-01-01, 32 days ago")
+
+
+def test_an_alert_is_retried_only_where_it_did_not_arrive(project, site):
+    flaky = site.hook("/secret-path", reply(status=500), reply())
+    alerting(project, site, urls=[flaky, site.hook()])
+    project.load(fleet(), "2025-01-01")
+    ran = project.cli("--debug", "run", "--source", "a", "--file", project.write(DISGUISED))
+    check = project.cli("status", "--check", exit_code=1)
+    assert "1 alert not sent to alerts.urls.0" in ran.stderr
+    assert "500" in check.stdout
+    assert "secret-path" not in ran.output + check.output
+
+    for _ in range(2):
+        project.cli("run-all", "--due")
+    assert messages(site, "/secret-path") == messages(site) * 2
+    assert len(messages(site)) == 1
+    project.cli("status", "--check")
+
+
+def test_two_runs_at_once_send_a_waiting_alert_once_and_hold_up_no_import(project, site):
+    alerting(project, site, {"a": TABLE, "b": TABLE}, urls=site.hook("/slow", reply(status=500)))
+    project.load(fleet(), "2025-01-01")
+    project.load(DISGUISED, "2025-02-01")
+    site.hook("/slow", lambda _: site.closing.wait() and reply())
+    first = project.spawn("run-all", "--due", "--json")
+    eventually(lambda: len(site.requests) == 2)
+    second = project.spawn("run", "--source", "b", "--file", project.write(fleet()), "--json")
+    eventually(lambda: project.sql("SELECT 1 FROM run_attempts WHERE source = 'b'"))
+    site.closing.set()
+    assert (len(finish(first)), finish(second)[0]["new"]) == (2, 20)
+    assert len(site.requests) == 2
+
+
+def test_registry_text_stays_text(lite, site):
+    alerting(lite, site, urls=[site.hook(), site.hook("/html") + "?format=html"])
+    lite.load(fleet(), "2025-01-01")
+    lite.load(edit(fleet(), "ALFA", Name="<b>X</b> @everyone\nb: failed", Flag="PAN"), "2025-02-01")
+    [text], [html] = messages(site), messages(site, "/html")
+    assert "<b>X</b>" in text
+    assert "\n" not in text
+    assert "@everyone" not in text
+    assert "&lt;b&gt;X" in html
+
+
+def test_a_long_digest_is_cut_short(lite, site):
+    alerting(lite, site)
+    lite.load(fleet(150), "2025-01-01")
+    lite.load([r | {"Name": f"NEW {r['Name']}", "Flag": "PAN"} for r in fleet(150)], "2025-02-01")
+    [digest] = site.posted()
+    assert digest["title"] == "Ebisu: 150 changes to look at"
+    assert digest["message"].splitlines()[100].startswith("And 50 more")
+
+
+def test_a_test_alert_says_how_each_address_fared(lite, site, monkeypatch):
+    assert "has no `alerts`" in lite.cli("test-alert", exit_code=2).stderr
+    monkeypatch.setenv("HOOK", site.hook())
+    alerting(lite, site, urls=["${HOOK}", "nothing://secret-token", "${NOT_SET}"])
+    ran = lite.cli("--debug", "test-alert", "--json", exit_code=1)
+    assert [sent["status"] for sent in json.loads(ran.stdout)] == ["ok", "failed", "failed"]
+    assert "secret-token" not in ran.output
+    assert [posted["title"] for posted in site.posted()] == ["Ebisu: a test alert"]
+
+
+def test_without_apprise_an_import_stands_and_its_alert_waits(lite, site, monkeypatch):
+    monkeypatch.setitem(sys.modules, "apprise", None)
+    alerting(lite, site)
+    lite.load(fleet(), "2025-01-01")
+    ran = lite.cli("run", "--source", "a", "--file", lite.write(DISGUISED))
+    assert "`alerts` extra" in ran.stderr
+    assert lite.json("status")["alerts"]["waiting"] == 1

@@ -1,0 +1,143 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from support import HEADERS, TABLE, fleet
+from support.unattended import drop, eventually, finish, plugin, statuses
+
+
+def in_hook(hook, *lines):
+    return f"@hookimpl\ndef {hook}(source):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def test_a_plugin_that_raises_hangs_or_dies_costs_only_its_own_source(project):
+    hang, brief = "time.sleep(600)", {"timeout": "1s"}
+    faults = {
+        "raises": (in_hook("parse", "raise KeyError('x')"), {}, "failed in parse: KeyError"),
+        "quits": ("sys.exit(3)", {}, "failed in its import"),
+        "exits": ("os._exit(7)", {}, "exit code 7"),
+        "killed": (in_hook("parse", "os.kill(os.getpid(), 9)"), {}, "signal 9"),
+        "hangs": (in_hook("parse", hang), brief, "stopped after 1 s"),
+    }
+    sources = {name: plugin(project, name, code) | keys for name, (code, keys, _) in faults.items()}
+    project.configure({"first": TABLE, **sources, "last": TABLE})
+    for name in ["first", *faults, "last"]:
+        drop(project, name, fleet(), "2025-01-01")
+    command = project.spawn("run-all", "--json")
+    first, *failed, last = finish(command)
+
+    assert command.returncode == 1
+    assert (first["new"], last["new"]) == (20, 20)
+    assert statuses(failed) == [(name, "failed") for name in faults]
+    for result, (*_, cause) in zip(failed, faults.values(), strict=True):
+        assert cause in result["message"]
+    assert project.sql("SELECT count(*) FROM run_attempts") == [(7,)]
+    assert project.sql("SELECT count(*) FROM data_lineage") == [(2,)]
+
+
+def test_a_fetch_that_dies_beside_another_source_is_the_one_blamed(lite):
+    # The bystander is at work for as long as the other has yet to die.
+    bystander = in_hook("parse", "time.sleep(0 if Path('died').exists() else 600)")
+    dying = in_hook("fetch", "time.sleep(0.3)", "Path('died').touch()", "os._exit(1)")
+    lite.configure({"a": plugin(lite, "bystander", bystander), "b": plugin(lite, "dying", dying)})
+    drop(lite, "a", fleet(), "2025-01-01")
+    assert statuses(lite.json("run-all", exit_code=1)) == [("a", "imported"), ("b", "failed")]
+
+
+def test_a_fetch_that_hangs_is_stopped_with_the_programs_that_it_started(lite):
+    start = "Path('pid').write_text(str(subprocess.Popen(['sleep', '600']).pid))"
+    entry = plugin(lite, "stuck", in_hook("fetch", start, "time.sleep(600)")) | {"timeout": "3s"}
+    lite.configure({"a": entry})
+    [result] = lite.json("run", "--source", "a", exit_code=1)
+    assert "`timeout`" in result["message"]
+    eventually(lambda: not is_running(Path("pid").read_text()))
+
+
+def test_sources_share_one_worker_and_the_caller_imports_no_plugin(lite):
+    entry = plugin(
+        lite, "telling", in_hook("fetch", "Path(source.name).write_text(str(os.getpid()))")
+    )
+    lite.configure({"a": entry, "b": entry})
+    lite.cli("run-all")
+    assert Path("a").read_text() == Path("b").read_text() != str(os.getpid())
+    assert "telling" not in sys.modules
+
+
+def test_what_a_plugin_prints_stays_out_of_the_json(lite):
+    noise = in_hook("fetch", "print('hook')", "os.write(1, b'raw')", "os.system('echo program')")
+    lite.configure({"a": plugin(lite, "noisy", f"print('import')\n{noise}")})
+    out, err = lite.spawn("run-all", "--json").communicate()
+    assert statuses(json.loads(out)) == [("a", "skipped")]
+    assert all(word in err for word in ("import", "hook", "raw", "program"))
+
+
+@pytest.mark.parametrize("stuck", ["time.sleep(600)", "re.match('(a+)+$', 'a' * 99 + 'b')"])
+def test_a_killed_run_leaves_no_worker_and_no_lock(project, stuck):
+    if stuck.startswith("re") and sys.platform != "linux":
+        pytest.skip("only Linux can end a process that holds the interpreter")
+    once = f"if not Path('pid').exists(): Path('pid').write_text(str(os.getpid())); {stuck}"
+    entry = plugin(project, "stuck", in_hook("parse", once)) | {"schedule": "0 6 * * *"}
+    project.configure({"a": entry})
+    drop(project, "a", fleet(), "2025-01-01")
+    with project.spawn("run-all", "--due") as command:
+        worker = eventually(lambda: Path("pid").exists() and Path("pid").read_text())
+        command.send_signal(signal.SIGKILL)
+    eventually(lambda: not is_running(worker))
+    assert statuses(finish(project.spawn("run-all", "--due", "--json"))) == [("a", "imported")]
+
+
+def test_the_api_works_in_a_daemonic_task_with_threads_and_polars_and_no_main_guard(lite):
+    path = drop(lite, "a", "", "2025-01-01")
+    path.unlink()
+    with xlsxwriter.Workbook(path.with_suffix(".xlsx")) as book:
+        sheet = book.add_worksheet()
+        for number, cells in enumerate([HEADERS, *(row.values() for row in fleet())]):
+            sheet.write_row(number, 0, cells)
+    script = """
+        import multiprocessing
+        from concurrent.futures import ThreadPoolExecutor
+        from ebisu_core import Ebisu
+
+        def task():
+            import polars
+            polars.DataFrame({"n": range(9999)}).group_by("n").len()
+            with Ebisu("sources.yaml") as ebisu, ThreadPoolExecutor() as threads:
+                print([result.new for result in threads.submit(ebisu.run_all).result()])
+
+        print("once", flush=True)
+        process = multiprocessing.get_context("fork").Process(target=task, daemon=True)
+        process.start()
+        process.join()
+    """
+    command = [sys.executable, lite.write(textwrap.dedent(script), "dag.py")]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.stdout == "once\n[20, 0, 0]\n", ran.stderr
+
+
+def test_a_database_in_memory_is_filled_in_this_process(lite):
+    from ebisu_core import Ebisu
+
+    drop(lite, "a", fleet(), "2025-01-01")
+    with Ebisu(lite.config, "sqlite:///:memory:") as ebisu:
+        ebisu.run_all()
+        assert [source["vessels"] for source in ebisu.status()] == [20, None, None]
+
+
+def test_a_category_selects_by_the_entry_or_else_by_the_plugin(lite):
+    listed = plugin(lite, "listed", category="BADDIE")
+    sources = {"a": TABLE, "b": TABLE | {"category": "BADDIE"}, "c": listed}
+    lite.configure(sources | {"d": plugin(lite, "other"), "e": listed | {"enabled": False}})
+    assert [r["source"] for r in lite.json("run-all", "--category", "baddie")] == ["b", "c"]
+    assert "'BADDIE'?" in lite.cli("run-all", "--category", "badie", exit_code=2).stderr
