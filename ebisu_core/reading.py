@@ -58,6 +58,7 @@ class Reading:
 
     fields: pl.DataFrame
     keys: pl.DataFrame
+    former_names: pl.DataFrame
     problems: pl.DataFrame
 
 
@@ -136,7 +137,8 @@ class Reader:
             completeness=pl.when(~rejected).then(fields["data_completeness_score"]),
             has_problem=report_ids.is_in(problems["report_id"].implode()),
         )
-        return Reading(fields.filter(~rejected), keys, problems.drop("index"))
+        fields = fields.filter(~rejected)
+        return Reading(fields, keys, identity.former_names(fields), problems.drop("index"))
 
     @cached_property
     def identifiers(self) -> list[identity.Identifier]:

@@ -34,13 +34,14 @@ def find(hashes: pl.Series, reports: pl.DataFrame) -> pl.Series:
     A row that a file repeats exactly is a report each time, so the nth copy finds the nth report.
     """
     rows, known = hashes.to_frame("hash"), reports.select("hash", "report_id")
-    found = rows.join(known.unique("hash", keep="first"), "hash", "left", maintain_order="left")
-    if found["report_id"].drop_nulls().is_duplicated().any():
-        nth = pl.int_range(pl.len()).over("hash").alias("nth")
-        found = rows.with_columns(nth).join(
-            known.with_columns(nth), ["hash", "nth"], "left", maintain_order="left"
-        )
-    return found["report_id"]
+    # Numbering the copies takes three times as long as a plain join, and most files have none.
+    if hashes.n_unique() == len(hashes):
+        found = rows.join(known, "hash", "left", maintain_order="left")
+        if len(found) == len(rows):
+            return found["report_id"]
+    nth = pl.int_range(pl.len()).over("hash").alias("nth")
+    rows, known = rows.with_columns(nth), known.with_columns(nth)
+    return rows.join(known, ["hash", "nth"], "left", maintain_order="left")["report_id"]
 
 
 def pack(frame: pl.DataFrame) -> bytes:
@@ -49,8 +50,8 @@ def pack(frame: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(data: bytes) -> pl.DataFrame:
-    return pl.read_parquet(data)
+def unpack(parts: list[bytes]) -> pl.DataFrame:
+    return pl.read_parquet(parts)
 
 
 def pack_ids(ids: pl.Series) -> bytes:
@@ -60,4 +61,4 @@ def pack_ids(ids: pl.Series) -> bytes:
 
 
 def unpack_ids(data: bytes) -> pl.Series:
-    return unpack(data)["gap"].cum_sum().alias("report_id")
+    return unpack([data])["gap"].cum_sum().alias("report_id")

@@ -8,12 +8,22 @@ from sqlmodel import select
 
 from ebisu_core.history import ids, sets
 from ebisu_core.history.pairing import among
-from ebisu_core.history.timeline import SPANS, Step, Timeline
-from ebisu_core.ledger import change_log, notices
+from ebisu_core.history.timeline import Step, Timeline
+from ebisu_core.ledger import change_log, notices, spans
 from ebisu_core.ledger.records import Records
 from ebisu_core.ledger.reports import Reports
 from ebisu_core.store import bulk
-from ebisu_core.store.tables import Batch, Record, ReportFields, RetiredId, SourceRow, Span
+from ebisu_core.store.tables import (
+    Batch,
+    Change,
+    FormerName,
+    Record,
+    Report,
+    ReportFields,
+    RetiredId,
+    SourceRow,
+    Span,
+)
 from ebisu_core.vessels import identity, risk
 from ebisu_core.vessels.changes import CHANGES, Judge
 
@@ -32,9 +42,9 @@ class Replay:
         self.connection = reports.connection
 
     def run(self, moment: int) -> None:
-        block, keys = self.reports.block, self.reports.keys
-        spans = bulk.read_integers(self.connection, Span, "report_id", block).select(SPANS.names())
-        timeline = Timeline(keys, spans, self.reports.reader.matching)
+        source_id, block, keys = self.source.source_id, self.reports.block, self.reports.keys
+        stored = spans.load(self.session, source_id, moment)
+        timeline = Timeline(keys, stored, self.reports.reader.matching)
         timeline.rewind(moment)
 
         batches = self.records.batches
@@ -46,18 +56,22 @@ class Replay:
                 summaries.append(summary)
                 changes.append(found)
 
-        retired = bulk.read_integers(self.connection, RetiredId, "vessel_id", block)
+        retired = bulk.read_block(self.connection, RetiredId, "vessel_id", block)
         issued = block.start + self.source.vessel_ids_issued
-        settled = ids.settle(spans, timeline.spans, keys, retired, moment, issued)
+        settled = ids.settle(stored, timeline.spans, keys, retired, moment, issued)
         if settled is None:
             return self.run(0)
         self.source.vessel_ids_issued = settled.last_id - block.start
         bulk.sync(self.connection, RetiredId, "vessel_id", retired, settled.retired)
-        self._write_spans(spans, settled.apply(timeline.spans), moment)
+        wanted = settled.apply(timeline.spans)
+        self.reports.rewritten["spans"] += spans.save(
+            self.session, source_id, stored, wanted, moment
+        )
         self._write_summaries(summaries, moment)
         logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.reports.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
+        bulk.tune(self.connection, Report, ReportFields, FormerName, Span, Change)
         return None
 
     def _batch(
@@ -124,14 +138,6 @@ class Replay:
         known = pl.concat([step.before, step.after]).filter(among("report_id", named))
         paired = step.pairs.filter(pl.col("paired_on").is_in(list(map(identity.column, weak))))
         return pl.concat([known["vessel_id"], paired["vessel_id"]])
-
-    def _write_spans(self, stored: pl.DataFrame, wanted: pl.DataFrame, moment: int) -> None:
-        if len(stored):
-            recent = pl.max_horizontal("since", "until") >= moment
-            affected = among("report_id", pl.concat([stored.filter(recent), wanted.filter(recent)]))
-            stored, wanted = stored.filter(affected), wanted.filter(affected)
-        written = bulk.sync(self.connection, Span, "report_id", stored, wanted.sort("report_id"))
-        self.reports.rewritten["spans"] += written
 
     def _write_summaries(self, summaries: list[Batch], moment: int) -> None:
         moments = {record.record_id: record.moment for record in self.records.all}

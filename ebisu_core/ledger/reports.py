@@ -2,9 +2,11 @@
 
 import logging
 from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import polars as pl
 from sqlmodel import Session, col, delete, select
@@ -14,25 +16,27 @@ from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.history import sets
 from ebisu_core.layouts import FileLayout
 from ebisu_core.plugins import Binding
-from ebisu_core.reading import Reader, Table
+from ebisu_core.reading import Reader, Reading, Table
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import (
-    BLOCK,
     FormerName,
     KeySegment,
     LayoutRow,
     Problem,
     Report,
     ReportFields,
+    block_of,
 )
 from ebisu_core.text import ROW, count
-from ebisu_core.vessels import identity
 from ebisu_core.vessels.dates import DateOrder
 
 log = logging.getLogger("ebisu")
 
 #: Reports are normalised this many at a time, so that memory does not grow with the file.
-CHUNK = 100_000
+CHUNK = 25_000
+
+Part = TypeVar("Part")
+Done = TypeVar("Done")
 
 
 class Reports:
@@ -44,7 +48,7 @@ class Reports:
         self.binding = binding
         self.reader = Reader(binding)
         self.source_id = source_id
-        self.block = range(source_id * BLOCK, (source_id + 1) * BLOCK)
+        self.block = block_of(source_id)
         self.rewritten = rewritten
         of_source = select(LayoutRow).where(LayoutRow.source_id == source_id)
         self.layouts = {row.layout_id: row for row in session.exec(of_source)}
@@ -54,8 +58,8 @@ class Reports:
     def keys(self) -> pl.DataFrame:
         """The hash, layout and identifiers of every report, in the order of their ids."""
         ordered = select(KeySegment.frame).where(self._segments)
-        frames = self.session.exec(ordered.order_by(col(KeySegment.first_report_id)))
-        return pl.concat([sets.unpack(frame) for frame in frames] or [self._no_keys()])
+        frames = self.session.exec(ordered.order_by(col(KeySegment.first_report_id))).all()
+        return sets.unpack(list(frames)) if frames else self._no_keys()
 
     def layout_row(self, layout: FileLayout) -> LayoutRow:
         """Files that differ only in the order of their columns share a layout."""
@@ -78,25 +82,34 @@ class Reports:
         unseen = ids.is_null()
         ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(self.keys))
 
-        places = unseen.arg_true()
-        segments = [self.keys]
-        for start in range(0, len(places), CHUNK):
-            log.info("%s: storing reports, %d of %d", self.binding.source.name, start, len(places))
-            chunk = places.slice(start, CHUNK)
-            cells, new_ids = table.cells[chunk], ids.gather(chunk)
+        def prepare(places: pl.Series) -> tuple[pl.DataFrame, Reading, bytes]:
+            cells, report_ids = table.cells[places], ids.gather(places)
             as_json = _as_json(cells, stored.headers)
             reports = pl.select(
-                report_id=new_ids,
+                report_id=report_ids,
                 layout_id=stored.layout_id,
                 record_id=record_id,
                 row_number=cells[ROW],
                 data_hash=sets.checksums(as_json),
                 cells=as_json,
             )
-            bulk.insert(self.connection, Report, reports)
-            keys = self._derive(cells, table.layout, new_ids, fresh=True)
-            segments.append(_with_origin(keys, hashes.gather(chunk), stored))
-            self._write_segment(segments[-1])
+            reading = self._read(cells, table.layout, stored, report_ids, hashes.gather(places))
+            return reports, reading, sets.pack(reading.keys)
+
+        places, segments = unseen.arg_true(), [self.keys]
+        with bulk.loading(self.connection, ReportFields, len(places)):
+            for reports, reading, packed in _ahead(
+                prepare, [places[p] for p in _parts(len(places))]
+            ):
+                done = CHUNK * (len(segments) - 1)
+                log.info(
+                    "%s: storing reports, %d of %d", self.reader.source.name, done, len(places)
+                )
+                bulk.insert(self.connection, Report, reports)
+                for model, rows in _derived(reading).values():
+                    bulk.insert(self.connection, model, rows)
+                self._write_segment(reading.keys, packed)
+                segments.append(reading.keys)
         self.keys = pl.concat(segments)
         return sets.pack_ids(ids)
 
@@ -104,14 +117,13 @@ class Reports:
         """Reads every stored report with today's rules, and rewrites what comes out otherwise."""
         segments = []
         for stored in self.layouts.values():
-            cells = self.cells(stored, "report_id BETWEEN :first AND :last")
-            ids = cells[ROW].alias("report_id")
-            layout = self._refit(stored, cells)
-            hashes = self.reader.hashes(cells, layout)
-            for start in range(0, len(cells), CHUNK):
-                part = slice(start, start + CHUNK)
-                keys = self._derive(cells[part], layout, ids[part], fresh=False)
-                segments.append(_with_origin(keys, hashes[part], stored))
+            for reading in self._read_again(stored):
+                for name, (model, wanted) in _derived(reading).items():
+                    found = bulk.read(self.connection, model, reading.keys["report_id"])
+                    self.rewritten[name] += bulk.sync(
+                        self.connection, model, "report_id", found, wanted
+                    )
+                segments.append(reading.keys)
         keys = pl.concat(segments or [self._no_keys()]).sort("report_id")
         if len(keys) < len(self.keys):
             lost = count(len(self.keys) - len(keys), "report is", "reports are")
@@ -120,7 +132,7 @@ class Reports:
             self.rewritten["report keys"] += 1
             self.session.exec(delete(KeySegment).where(self._segments))
             for segment in keys.iter_slices(CHUNK):
-                self._write_segment(segment)
+                self._write_segment(segment, sets.pack(segment))
         self.keys = keys
 
     def altered(self) -> list[int]:
@@ -172,22 +184,33 @@ class Reports:
             "unsupplied": self.reader.unsupplied(layout),
         }
 
-    def _derive(
-        self, cells: pl.DataFrame, layout: FileLayout, ids: pl.Series, *, fresh: bool
-    ) -> pl.DataFrame:
-        reading = self.reader.read(cells, layout, ids)
-        tables: dict[str, tuple[bulk.Model, pl.DataFrame]] = {
-            "report fields": (ReportFields, reading.fields),
-            "former names": (FormerName, identity.former_names(reading.fields)),
-            "problems": (Problem, reading.problems),
-        }
-        for name, (model, wanted) in tables.items():
-            stored = bulk.read(self.connection, model, ids.clear() if fresh else ids)
-            self.rewritten[name] += bulk.sync(self.connection, model, "report_id", stored, wanted)
-        return reading.keys
+    def _read_again(self, stored: LayoutRow) -> Iterator[Reading]:
+        cells = self.cells(stored, "report_id BETWEEN :first AND :last")
+        layout = self._refit(stored, cells)
 
-    def _write_segment(self, keys: pl.DataFrame) -> None:
-        segment = {"first_report_id": keys["report_id"][0], "frame": sets.pack(keys)}
+        def read(part: slice) -> Reading:
+            ids, hashes = (
+                cells[ROW][part].alias("report_id"),
+                self.reader.hashes(cells[part], layout),
+            )
+            return self._read(cells[part], layout, stored, ids, hashes)
+
+        return _ahead(read, _parts(len(cells)))
+
+    def _read(
+        self,
+        cells: pl.DataFrame,
+        layout: FileLayout,
+        stored: LayoutRow,
+        ids: pl.Series,
+        hashes: pl.Series,
+    ) -> Reading:
+        reading = self.reader.read(cells, layout, ids)
+        keys = reading.keys.with_columns(hash=hashes, layout_id=pl.lit(stored.layout_id, pl.Int32))
+        return replace(reading, keys=keys)
+
+    def _write_segment(self, keys: pl.DataFrame, packed: bytes) -> None:
+        segment = {"first_report_id": keys["report_id"][0], "frame": packed}
         self.connection.execute(bulk.table_of(KeySegment).insert(), segment)
 
     def _no_keys(self) -> pl.DataFrame:
@@ -197,8 +220,27 @@ class Reports:
         return pl.DataFrame(schema=texts | others | {"hash": pl.UInt128, "layout_id": pl.Int32})
 
 
-def _with_origin(keys: pl.DataFrame, hashes: pl.Series, stored: LayoutRow) -> pl.DataFrame:
-    return keys.with_columns(hash=hashes, layout_id=pl.lit(stored.layout_id, pl.Int32))
+def _derived(reading: Reading) -> dict[str, tuple[bulk.Model, pl.DataFrame]]:
+    return {
+        "report fields": (ReportFields, reading.fields),
+        "former names": (FormerName, reading.former_names),
+        "problems": (Problem, reading.problems),
+    }
+
+
+def _parts(rows: int) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, rows, CHUNK)]
+
+
+def _ahead(work: Callable[[Part], Done], parts: list[Part]) -> Iterator[Done]:
+    """Works on each next part in a thread, while the caller stores the one before."""
+    with ThreadPoolExecutor(1) as thread:
+        done = [work(part) for part in parts[:1]]
+        for part in parts[1:]:
+            coming = thread.submit(work, part)
+            yield done.pop()
+            done.append(coming.result())
+        yield from done
 
 
 def _as_json(cells: pl.DataFrame, headers: list[str]) -> pl.Series:

@@ -1,6 +1,7 @@
 """Frames in and out of tables. No object or query per row."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import polars as pl
@@ -29,6 +30,14 @@ def insert(connection: Connection, model: Model, rows: pl.DataFrame) -> None:
     driver = connection.connection.driver_connection
     for part in rows.iter_slices(SLICE):
         dialect_of(connection).insert(driver, table_of(model).name, part)
+
+
+def loading(connection: Connection, model: Model, rows: int) -> AbstractContextManager[None]:
+    return dialect_of(connection).loading(connection, table_of(model), rows)
+
+
+def tune(connection: Connection, *models: Model) -> None:
+    dialect_of(connection).tune(connection, map(table_of, models))
 
 
 def query(connection: Connection, sql: str, schema: pl.Schema, **values: Any) -> pl.DataFrame:
@@ -63,22 +72,11 @@ def read(connection: Connection, model: Model, ids: pl.Series) -> pl.DataFrame:
     return query(connection, sql, schema, **values)
 
 
-def read_integers(connection: Connection, model: Model, key: str, block: range) -> pl.DataFrame:
-    """The rows of an all-integer table whose `key` is in `block`.
-
-    They come as one text for Polars to parse, several times faster than row by row.
-    """
+def read_block(connection: Connection, model: Model, key: str, block: range) -> pl.DataFrame:
+    """The rows whose `key` is in `block`."""
     schema = schema_of(model)
-    line = " || ',' || ".join(f"coalesce(CAST({name} AS text), '')" for name in schema)
-    lines = connection.scalar(
-        text(
-            f"SELECT {dialect_of(connection).joined_lines.format(line)}"
-            f" FROM {table_of(model).name} WHERE {key} >= {block.start} AND {key} < {block.stop}"
-        )
-    )
-    return (
-        pl.read_csv(lines.encode(), has_header=False, schema=schema) if lines else schema.to_frame()
-    )
+    sql = f"SELECT {', '.join(schema)} FROM {table_of(model).name} WHERE {key} BETWEEN :a AND :b"
+    return query(connection, sql, schema, a=block[0], b=block[-1])
 
 
 def sync(

@@ -7,9 +7,12 @@ import sqlite3
 import time
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table, func, select, text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -23,7 +26,6 @@ class Dialect(ABC):
     json_member: str
     json_from_arrays: str
     iso_date: str
-    joined_lines: str
     among_ids: str
     replace_view: tuple[str, ...]
 
@@ -42,6 +44,15 @@ class Dialect(ABC):
     @abstractmethod
     def insert(self, driver: Any, table: str, rows: pl.DataFrame) -> None: ...
 
+    @abstractmethod
+    def loading(
+        self, connection: Connection, table: Table, rows: int
+    ) -> AbstractContextManager[None]:
+        """Wraps the insertion of this many rows into a table with look-up indexes."""
+
+    def tune(self, connection: Connection, tables: Iterable[Table]) -> None:  # noqa: B027
+        """Prepares for queries on tables that have just been written."""
+
 
 class SQLite(Dialect):
     as_json = "{}"
@@ -53,7 +64,6 @@ class SQLite(Dialect):
         " FROM json_each({0}) h)"
     )
     iso_date = "{}"
-    joined_lines = "group_concat({}, char(10))"
     among_ids = "{} IN (SELECT value FROM json_each('[' || {} || ']'))"
     replace_view = ("DROP VIEW IF EXISTS {0}", "CREATE VIEW {0} AS {1}")
 
@@ -74,20 +84,54 @@ class SQLite(Dialect):
         """A writer already holds SQLite's one lock."""
 
     def insert(self, driver: sqlite3.Connection, table: str, rows: pl.DataFrame) -> None:
-        # Binding a value costs more than storing it, so columns that never vary are not bound.
-        filled = [column for column in rows if column.count()]
-        fixed = {
-            column.name: int(column[0])
-            for column in filled[1:]
-            if column.dtype.is_integer() and not column.has_nulls() and column.min() == column.max()
-        }
-        bound = [column for column in filled if column.name not in fixed]
-        names = ", ".join([*(column.name for column in bound), *fixed])
-        values = ", ".join(["?"] * len(bound) + [str(number) for number in fixed.values()])
-        driver.executemany(
-            f"INSERT INTO {table} ({names}) VALUES ({values})",
-            zip(*(column.to_list() for column in bound), strict=True),
-        )
+        # Binding a value costs more than storing it. So a column that never varies is bound
+        # once, an empty one never, and a statement takes many rows.
+        fixed = [c for c in rows if not c.has_nulls() and (c == c[0]).all()]
+        varying = [c for c in rows.drop(c.name for c in fixed) if c.count()]
+        names = ", ".join(column.name for column in [*fixed, *varying])
+        constants, width = [column[0] for column in fixed], len(varying)
+        values = [None] * (width * len(rows))
+        for place, column in enumerate(varying):
+            values[place::width] = column.to_list()
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            count = min(_ROWS_AT_ONCE, len(rows) - start)
+            # Any failure undoes the whole transaction anyway, and saying so spares a journal.
+            driver.execute(
+                f"INSERT OR ROLLBACK INTO {table} ({names}) VALUES {_marks(len(fixed), width, count)}",
+                constants + values[start * width : (start + count) * width],
+            )
+
+    @contextmanager
+    def loading(self, connection: Connection, table: Table, rows: int) -> Iterator[None]:
+        # Sorting a whole index is three times quicker than adding to it row by row, and readers
+        # keep their snapshot of the old one.
+        stored = select(func.count()).select_from(table)
+        if rows < 20_000 or rows < connection.execute(stored).scalar_one():
+            yield
+            return
+        for index in table.indexes:
+            index.drop(connection)
+        yield
+        # A sorted index has no room in any page, so the next import would split them all. A few
+        # rows go in afterwards and do that now, as PostgreSQL's fill factor would.
+        last = f"{table} WHERE rowid BETWEEN {{0}} - {rows // 50} AND {{0}}"
+        last = last.format(connection.scalar(select(func.last_insert_rowid())))
+        connection.exec_driver_sql(f"CREATE TEMP TABLE held AS SELECT * FROM {last}")
+        connection.exec_driver_sql(f"DELETE FROM {last}")
+        for index in table.indexes:
+            index.create(connection)
+        connection.exec_driver_sql(f"INSERT INTO {table} SELECT * FROM held")
+        connection.exec_driver_sql("DROP TABLE held")
+
+
+_ROWS_AT_ONCE = 100
+
+
+@cache
+def _marks(fixed: int, varying: int, rows: int) -> str:
+    """`(?1, ?), (?1, ?)`: each row shares the first parameters, and takes the next for its own."""
+    row = ", ".join([*(f"?{place + 1}" for place in range(fixed)), *"?" * varying])
+    return ", ".join([f"({row})"] * rows)
 
 
 def _patiently(driver: sqlite3.Connection, statement: str) -> None:
@@ -113,7 +157,6 @@ class PostgreSQL(Dialect):
         " ARRAY(SELECT json_array_elements_text(CAST({1} AS json))))"
     )
     iso_date = "to_char({}, 'YYYY-MM-DD')"
-    joined_lines = "string_agg({}, chr(10))"
     among_ids = "{} = ANY(CAST(string_to_array({}, ',') AS bigint[]))"
     # Replacing, unlike dropping, keeps the grants and the views that analysts built on top.
     replace_view = ("CREATE OR REPLACE VIEW {0} AS {1}",)
@@ -142,6 +185,25 @@ class PostgreSQL(Dialect):
         statement = f"COPY {table} ({', '.join(rows.columns)}) FROM STDIN (FORMAT csv)"
         with driver.cursor() as cursor, cursor.copy(statement) as copy:
             copy.write(buffer.getbuffer())
+
+    def loading(
+        self, connection: Connection, table: Table, rows: int
+    ) -> AbstractContextManager[None]:
+        # Dropping an index here would block every reader until the commit.
+        return nullcontext()
+
+    def tune(self, connection: Connection, tables: Iterable[Table]) -> None:
+        # Until autovacuum has seen a table that grew tenfold, each look-up would scan it whole.
+        grown = connection.scalars(
+            text(
+                "SELECT relname FROM pg_class WHERE oid = ANY(CAST(:names AS regclass[]))"
+                " AND pg_relation_size(oid) / 8192 > 100 + 10 * relpages"
+            ),
+            {"names": [table.name for table in tables]},
+        ).all()
+        if grown:
+            connection.exec_driver_sql("SET LOCAL default_statistics_target = 10")
+            connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {', '.join(grown)}")
 
 
 DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}

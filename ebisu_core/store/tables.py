@@ -20,6 +20,10 @@ BLOCK = 10**9
 ARRIVALS = 10**6
 
 
+def block_of(source_id: int) -> range:
+    return range(source_id * BLOCK, (source_id + 1) * BLOCK)
+
+
 def end_of(day: date) -> int:
     """The last moment of a day."""
     return (day.year * 10_000 + day.month * 100 + day.day + 1) * ARRIVALS - 1
@@ -203,6 +207,15 @@ class Span(SQLModel, table=True):
     until: int | None = typed(BIG)
     vessel_id: int | None = typed(BIG)
     successor_id: int | None = typed(BIG)
+
+
+class PackedSpans(SQLModel, table=True):
+    """A copy of all a source's spans, as Parquet, for the same reason."""
+
+    __tablename__ = "packed_spans"
+
+    source_id: int = Field(primary_key=True, foreign_key="original_sources_vessels.source_id")
+    frame: bytes = typed(LargeBinary)
 
 
 class RetiredId(SQLModel, table=True):
