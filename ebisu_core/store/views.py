@@ -35,9 +35,11 @@ def _covers(sql: Dialect, fields: str, name: str, day: str, stated: tuple[str, .
         value = sql.json_member.format("period.value", part)
         return value if part in stated else f"coalesce({value}, '{open_ended}')"
 
+    # Whole dates, since beside a DATE column SQLite would read '9999' as a number.
+    first, last = bound("from", "0001-01-01"), bound("to", "9999-12-31")
     return (
         f"EXISTS (SELECT 1 FROM {sql.json_items.format(f'{fields}.{name}')} period"
-        f" WHERE {day} BETWEEN {bound('from', '0')} AND {bound('to', '9999')})"
+        f" WHERE {day} BETWEEN {first} AND {last})"
     )
 
 
