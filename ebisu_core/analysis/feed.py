@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 from ebisu_core.analysis import changes
 from ebisu_core.analysis.rows import Row, distinct, rows
 from ebisu_core.errors import ConfigError
-from ebisu_core.ledger.change_log import LAST_ID
+from ebisu_core.store.tables import LAST_CHANGE_ID
 
 
 def after(connection: Connection, cursor: int, limit: int) -> Row:
@@ -14,7 +14,7 @@ def after(connection: Connection, cursor: int, limit: int) -> Row:
     An event is a change `added` to the log, or one `retracted` because a backfill, rollback or
     rebuild showed that it did not happen.
     """
-    [latest] = rows(connection, LAST_ID)[0].values()
+    [latest] = rows(connection, LAST_CHANGE_ID)[0].values()
     if cursor > latest:
         raise ConfigError(
             f"the cursor {cursor} is past this database's last event, {latest}: it comes from "

@@ -5,19 +5,13 @@ from sqlalchemy import Connection, text
 
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
-from ebisu_core.store.tables import Change
+from ebisu_core.store.tables import LAST_CHANGE_ID, Change
 from ebisu_core.vessels.changes import CHANGES
 
 LOGGED = pl.Schema(CHANGES | {"batch_id": pl.Int64(), "is_weak": pl.Boolean()})
 
 #: A change stays the same one, under the same id, as long as these stay the same.
 _EVENT = ["batch_id", "vessel_id", "change_type", "changed_fields", "is_returning"]
-
-LAST_ID = """
-    SELECT max(id) FROM (
-        SELECT coalesce(max(change_id), 0) AS id FROM vessel_changes
-        UNION ALL SELECT max(retraction_id) FROM vessel_changes WHERE retraction_id IS NOT NULL
-    ) ids"""
 
 
 def write(connection: Connection, batch_ids: list[int], changes: pl.DataFrame) -> int:
@@ -31,7 +25,7 @@ def write(connection: Connection, batch_ids: list[int], changes: pl.DataFrame) -
     if len(retracted) or changes["change_id"].has_nulls():
         # Held until commit, so that ids appear in order and a reader's cursor skips none.
         dialect_of(connection).lock(connection, "the change log")
-        last = connection.scalar(text(LAST_ID))
+        last = connection.scalar(text(LAST_CHANGE_ID))
         retracted = retracted.with_columns(retraction_id=pl.int_range(pl.len()) + last + 1)
         fresh = pl.col("change_id").is_null().cum_sum().cast(pl.Int64) + last + len(retracted)
         changes = changes.with_columns(pl.col("change_id").fill_null(fresh))

@@ -95,9 +95,10 @@ class SQLite(Dialect):
             values[place::width] = column.to_list()
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             count = min(_ROWS_AT_ONCE, len(rows) - start)
+            marks = _marks(len(fixed), width, count)
             # Any failure undoes the whole transaction anyway, and saying so spares a journal.
             driver.execute(
-                f"INSERT OR ROLLBACK INTO {table} ({names}) VALUES {_marks(len(fixed), width, count)}",
+                f"INSERT OR ROLLBACK INTO {table} ({names}) VALUES {marks}",
                 constants + values[start * width : (start + count) * width],
             )
 

@@ -275,6 +275,13 @@ class Change(SQLModel, table=True):
     risk_reasons: str = typed(TEXT)
 
 
+LAST_CHANGE_ID = """
+    SELECT max(id) FROM (
+        SELECT coalesce(max(change_id), 0) AS id FROM vessel_changes
+        UNION ALL SELECT max(retraction_id) FROM vessel_changes WHERE retraction_id IS NOT NULL
+    ) ids"""
+
+
 class Attempt(SQLModel, table=True):
     __tablename__ = "run_attempts"
     __table_args__ = (Index("ix_run_attempts_source", "source", "attempt_id"),)

@@ -62,7 +62,8 @@ def trial(project, kills, rows, seed):
     def timed(command):
         start = time.monotonic()
         process = project.spawn(*command)
-        assert process.communicate() and process.returncode == 0
+        process.communicate()
+        assert process.returncode == 0
         return time.monotonic() - start
 
     # Most of a run is start-up, where a kill proves nothing; so aim at the time after it.

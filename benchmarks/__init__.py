@@ -1,0 +1,1 @@
+"""Times Ebisu as its users run it, beside dlt where dlt does the same job."""

@@ -1,0 +1,132 @@
+"""Fresh databases, and commands timed as whole processes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any
+
+from benchmarks.fleets import Fleet
+from support import Project, postgres
+
+PNA = {"plugin": "intergov_pna_tuna"}
+
+# A child's peak memory starts at its parent's, which holds whole fleets. So a small process
+# stands between them, and says what its own child took.
+_METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak, file=sys.stderr)
+sys.exit(code)
+"""
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    peak_mb: float
+    output: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+def timed(*command: object, site: Path | None = None) -> Timed:
+    """Runs a command to its end. The peak memory is that of its largest process."""
+    os.sync()  # Or it would wait for what the command before it wrote.
+    done = subprocess.run(
+        [sys.executable, "-c", _METER, *map(str, command)],
+        env=os.environ | {"PYTHONPATH": str(site or ""), "RUNTIME__DLTHUB_TELEMETRY": "false"},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return Timed(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)
+
+
+def ebisu(project: Any, *arguments: object) -> Timed:
+    program = Path(sys.executable).with_name("ebisu")
+    return timed(program, "--config", project.config, *arguments, site=project.site)
+
+
+def load(project: Any, source: str, file: Path, **expected: int) -> Timed:
+    """Imports a file, and stops the benchmark unless the counts are the expected ones."""
+    run = ebisu(project, "run", "--source", source, "--file", file, "--json")
+    expect({name: run.json[0][name] for name in expected}, expected, f"counts for {file.name}")
+    return run
+
+
+def expect(found: object, wanted: object, what: str) -> None:
+    if found != wanted:
+        sys.exit(f"Wrong {what}: {found}, not {wanted}")
+
+
+def changes(fleet: Fleet) -> dict[str, int]:
+    return {"new": fleet.replaced, "updated": fleet.updated, "removed": fleet.replaced}
+
+
+def write_versions(fleet: Fleet, folder: Path, count: int, *, excel: bool = False) -> list[Path]:
+    """The fleet as it stands and its next versions, as files dated a week apart."""
+    folder, files = Path(tempfile.mkdtemp(dir=folder)), []
+    for number in range(count):
+        if number:
+            fleet.advance()
+        day = date(2024, 1, 1) + timedelta(weeks=number)
+        files.append(folder / f"fleet_{day}.{'xlsx' if excel else 'csv'}")
+        (fleet.rows.write_excel if excel else fleet.rows.write_csv)(files[-1])
+    return files
+
+
+def stored_bytes(project: Any) -> int:
+    if project.database.startswith("sqlite"):
+        return sum(file.stat().st_size for file in project.folder.glob("ebisu.db*"))
+    return int(project.sql("SELECT pg_database_size(current_database())")[0][0])
+
+
+class Bench:
+    """Where one run of the benchmarks keeps its files and its server."""
+
+    def __init__(self, stack: ExitStack, engines: Sequence[str], seed: int, repeat: int) -> None:
+        self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ebisu-bench-")))
+        self.engines, self.seed, self.repeat = engines, seed, repeat
+        self._server = stack.enter_context(postgres.running()) if "postgresql" in engines else None
+
+    @contextmanager
+    def project(self, engine: str, **sources: Any) -> Iterator[Any]:
+        """An empty folder and database, with these sources."""
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self.folder)))
+            url = f"{engine}:///{folder / 'ebisu.db'}"
+            if self._server and engine == "postgresql":
+                url = stack.enter_context(self._server.database())
+                self._server.execute("CHECKPOINT")
+            project = Project(folder, url)
+            project.configure(sources)
+            yield project
+
+
+@contextmanager
+def table(title: str, *headers: str) -> Iterator[Any]:
+    """Prints a Markdown table, a row at a time."""
+
+    def row(*cells: object) -> None:
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+    start = time.monotonic()
+    print(f"\n## {title}\n")
+    row(*headers)
+    print("|" + "---|" * len(headers))
+    yield row
+    print(f"({time.monotonic() - start:.0f} s)", file=sys.stderr)
