@@ -19,6 +19,19 @@ DecimalMark = Literal[".", ","]
 Header: TypeAlias = str | tuple[str, ...]
 
 
+def _check_lists(**arguments: object) -> None:
+    """A lone text would pass for a list of its letters."""
+    for name, given in arguments.items():
+        if isinstance(given, str | Layout):
+            item = repr(given) if isinstance(given, str) else "layout"
+            raise PluginError(f"`{name}` takes a list, as in {name}=[{item}]")
+
+
+def _check_choice(noun: str, given: str | None, choices: object) -> None:
+    if given is not None and given not in get_args(choices):
+        raise PluginError(f"{given!r} is not a {noun}. {suggest(given, get_args(choices))}")
+
+
 @dataclass(frozen=True)
 class Constant:
     """A value that the list states once, or not at all, such as a national register's flag."""
@@ -52,6 +65,7 @@ class Column:
                 "a Column takes one header, or several and a `convert` that joins them; "
                 "put the spellings of one header in a tuple"
             )
+        _check_choice("kind", kind, Kind)
         self.headers = [(header,) if isinstance(header, str) else header for header in headers]
         self.convert = convert
         self.unit = Constant(unit) if isinstance(unit, str) else unit
@@ -132,6 +146,9 @@ class Layout:
     decimal_mark: DecimalMark | None = None
 
     def __post_init__(self) -> None:
+        _check_lists(volatile=self.volatile, raw=self.raw, required=self.required)
+        _check_choice("date order", self.date_order, DateOrder)
+        _check_choice("decimal mark", self.decimal_mark, DecimalMark)
         for name, spec in self.columns.items():
             if name not in FIELDS:
                 raise PluginError(
@@ -169,7 +186,5 @@ class Declaration:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.category not in get_args(Category):
-            raise PluginError(
-                f"{self.category!r} is not a category. {suggest(self.category, get_args(Category))}"
-            )
+        _check_lists(layouts=self.layouts, key=self.key, header=self.header)
+        _check_choice("category", self.category, Category)

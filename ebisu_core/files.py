@@ -84,7 +84,8 @@ def date_of(file: File, given: date | None = None, found: date | None = None) ->
     if given:
         return DataDate(given, "given")
     if stated := found or file.data_date:
-        return DataDate(stated, "found in the file")
+        day = stated.date() if isinstance(stated, datetime) else stated
+        return DataDate(day, "found in the file")
     if named := date_in_name(file.name):
         return DataDate(named, "file name")
     if isinstance(file.content, Path):

@@ -4,6 +4,7 @@ import re
 
 from ebisu_core.declaration import Column, Header
 from ebisu_core.text import fold
+from ebisu_core.vessels.placeholders import is_placeholder
 
 
 def all_of(*headers: Header) -> Column:
@@ -33,13 +34,11 @@ def imo_by_type(number: Header, number_type: Header) -> Column:
 
 def other_by_type(number: Header, number_type: Header) -> Column:
     """The numbers that `imo_by_type` leaves, as an extra."""
-    return Column(
-        number,
-        number_type,
-        convert=lambda cell, kind: None if _is_imo(kind) else cell,
-        scheme=Column(number_type),
-        kind="code",
-    )
+
+    def other(cell: str | None, kind: str | None) -> str | None:
+        return None if _is_imo(kind) or is_placeholder(cell or "", "imo") else cell
+
+    return Column(number, number_type, convert=other, scheme=Column(number_type), kind="code")
 
 
 def _is_imo(number_type: str | None) -> bool:

@@ -86,13 +86,15 @@ def expected_headers(source: Source) -> set[str]:
 def fit(
     source: Source, headers: Sequence[str], key: Collection[str], before: Bindings | None = None
 ) -> FileLayout:
-    """The declared layout that fits these headers best.
+    """The declared layout that accounts for most of these headers, even if it lacks another.
+
+    So a file that has lost a column is refused, and is not misread with a smaller layout.
 
     When a publisher renames a header and the column map follows, files already stored still
     have the old one. `before` says where their fields were read from, so that they still are.
     """
     fits = [_bind(layout, headers, key, before or {}) for layout in source.declaration.layouts]
-    return max(fits, key=lambda layout: (not layout.missing, len(layout.found)))
+    return min(fits, key=lambda each: (len(each.unused), bool(each.missing), -len(each.found)))
 
 
 def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:

@@ -61,7 +61,7 @@ def test_a_sound_plugin_passes(check, name):
 def test_a_plugin_without_its_entry_point_is_not_discovered(lite):
     lite.install("subject", SOUND + DECLARE)
     (lite.site / "subject-1.dist-info/entry_points.txt").write_text("[ebisu]\nsubjet = subject\n")
-    with pytest.raises(AssertionError, match=r"Did you mean 'subjet'.*pip install -e"):
+    with pytest.raises(AssertionError, match=r"Did you mean 'subjet'.*pip install --no-deps -e"):
         conformance("subject")().test_it_is_discovered_by_its_entry_point()
 
 

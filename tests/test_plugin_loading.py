@@ -51,6 +51,14 @@ def test_a_misspelt_plugin_gets_a_suggestion(lite, install):
         ("raise SystemExit(3)", "failed in its import: SystemExit"),
         ("del declaration", "needs `declaration = Declaration(...)`"),
         ("Layout({'lenght_m': 'L'})", "Did you mean 'length_m'?"),
+        ("Layout(raw='Phone')", "`raw` takes a list, as in raw=['Phone']"),
+        ("Layout(volatile='Printed')", "`volatile` takes a list"),
+        ("Layout(required='Name')", "`required` takes a list"),
+        ("Layout(date_order='DMY')", "not a date order. Did you mean 'dmy'?"),
+        ("Column('Crew', kind='numbr')", "not a kind. Did you mean 'number'?"),
+        ("Declaration(category='RFMO', publisher='', key='imo')", "as in key=['imo']"),
+        ("Declaration(category='RFMO', publisher='', layouts=Layout())", "layouts=[layout]"),
+        ("Declaration(category='RFMO', publisher='', layouts='A')", "`layouts` takes a list"),
         ("@hookimpl\ndef normalise(rows): ...", "Did you mean 'normalize'?"),
         ("@hookimpl\ndef parse(files): ...", "parse has no argument 'files'. Did you mean 'file'?"),
         ("@hookimpl\ndef parse(file, source=None): ...", "'source' of parse has a default"),
@@ -151,3 +159,34 @@ def test_a_hook_that_goes_wrong_stores_nothing(lite, install, code, status, said
     result = lite.load(fleet(), None)
     assert (result["status"], lite.vessels()) == (status, [])
     assert said in result["message"]
+
+
+def test_a_period_with_unknown_keys_is_a_problem_that_names_the_right_ones(lite, install):
+    install("""
+licence = Column("Name", convert=lambda _: {"start": "2025-01-01", "end": "2025-12-31"})
+layout = Layout({"registry_id": "Id", "authorizations": licence})
+declaration = Declaration(category="RFMO", publisher="Test", layouts=[layout])
+""")
+    lite.load(fleet(1), None)
+    [problem] = lite.json("problems")
+    assert problem["reason"] == "a period has no key 'start': its keys are scope, from, to"
+
+
+def test_a_data_date_may_come_with_a_time(lite, install):
+    install("""
+from dataclasses import replace
+from datetime import datetime
+
+declaration = replace(declaration, data_date=lambda _: datetime(2025, 3, 14, 9, 30))
+""")
+    assert lite.load(fleet(1), None)["as_of"] == "2025-03-14"
+
+
+def test_a_file_that_lacks_a_column_is_not_read_with_a_smaller_layout(lite, install):
+    install("""
+small = Layout({"registry_id": "Id", "status": Constant("withdrawn")})
+large = Layout({"registry_id": "Id", "name": "Name", "status": "Status"})
+declaration = Declaration(category="RFMO", publisher="Test", layouts=[small, large])
+""")
+    assert "missing: 'Status'" in lite.load("Id,Name,State\nR1,ALFA,active\n", None)["message"]
+    assert lite.load("Id,Remark\nR1,sold\n", None)["status"] == "imported"

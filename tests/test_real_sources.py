@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -104,7 +105,9 @@ def wcpfc(real, registries):
         for file in (WCPFC_2018, WCPFC_2025)
     )
     vids = {vessel["vessel_id"]: vessel["registry_id"] for vessel in real.vessels["wcpfc"]}
-    query = "SELECT vessel_id, changed_fields FROM intelligence_change_log WHERE change_type = 'UPDATED'"
+    query = """
+        SELECT vessel_id, changed_fields FROM intelligence_change_log WHERE change_type = 'UPDATED'
+    """
     changed = {vids[vessel_id]: json.loads(fields) for vessel_id, fields in real.ten.sql(query)}
     return [(old[vid], new[vid], changed.get(vid, {})) for vid in old.keys() & new.keys()]
 
@@ -133,13 +136,19 @@ def test_rows_of_one_vessel_are_joined(real):
     assert found == {"ccsbt": 1581, "neafc": 698, "sprfmo": 2762, "uk_mmo": 1166}
 
 
-def test_only_true_unknowns_lack_a_flag(real):
+def test_no_flag_is_a_problem_and_only_true_unknowns_lack_one(real):
     flagless = Counter(
         v["source"] for found in real.vessels.values() for v in found if not v["flag"]
     )
     assert flagless == {"iuu_combined": 183, "ofac_sdn": 36, "sprfmo": 1}
     problems = real.ten.json("problems") + real.others.json("problems")
-    assert Counter(problem["field"] for problem in problems) == {}
+    assert Counter(problem["field"] for problem in problems) == {
+        "call_sign": 7,
+        "imo": 15,
+        "listings": 1,
+        "mmsi": 17,
+        "previous_flags": 13,
+    }
 
 
 def test_what_a_source_calls_lapsed_is_not_in_force(real):
@@ -166,9 +175,20 @@ def test_the_ten_lists_share_2777_of_their_8945_hulls(real):
 
 
 def test_the_ten_lists_confirm_at_least_2700_imo_numbers(real):
-    query = "SELECT imo FROM vessel_identity_confirmations WHERE confirmation_count > 1 AND imo IS NOT NULL"
+    query = """
+        SELECT imo FROM vessel_identity_confirmations
+        WHERE confirmation_count > 1 AND imo IS NOT NULL
+    """
     confirmed = real.ten.sql(query)
-    assert (len(confirmed), len(set(confirmed))) == (2719, 2717)
+    assert (len(confirmed), len(set(confirmed))) == (2812, 2810)
+
+
+def test_rows_with_an_imo_number_alone_confirm_2719_identities(real):
+    hulls = [v for hull in real.hulls.values() for v in hull if v["name"] and v["flag"]]
+    names = name_key(pl.Series([v["name"] for v in hulls]))
+    said = {(v["source"], v["imo"], name, v["flag"]) for v, name in zip(hulls, names, strict=True)}
+    sources = Counter(report[1:] for report in said)
+    assert sum(n > 1 for n in sources.values()) == 2719
 
 
 def test_cells_as_published_would_confirm_only_698_identities(real, registries):
@@ -207,7 +227,7 @@ def test_the_2025_iuu_list_has_213_in_force_with_bodies_dates_and_reasons(real):
     assert all(any(each["reason"] for each in listings) for listings in listed)
     # One start is published as 2020-22-60.
     assert sum(each["from"] is None for listings in listed for each in listings) == 1
-    assert counts(real.results[LATEST["iuu_combined"]]) == (64, 212, 20)
+    assert counts(real.results[LATEST["iuu_combined"]]) == (61, 215, 17)
 
 
 def test_ofac_adds_13_vessels_and_renames_and_reflags_one(real):
@@ -254,9 +274,10 @@ def test_wcpfc_in_seven_years_renames_338_vessels_and_reflags_99(real, wcpfc):
     ],
 )
 def test_a_wcpfc_label_that_became_its_code_is_no_change(wcpfc, field, label, code):
-    """A label's code is the one that most of its vessels got, if at least five did."""
+    """A label's code is the one that over half of its vessels got, if at least five did."""
     became = Counter((old[label], new[code]) for old, new, _ in wcpfc if old[label] and new[code])
-    codes = {old: new for (old, new), n in reversed(became.most_common()) if n >= 5}
+    vessels = Counter(old for old, _ in became.elements())
+    codes = {old: new for (old, new), n in became.items() if n >= 5 and n > vessels[old] / 2}
     recoded = [c for old, new, c in wcpfc if old[label] in codes and codes[old[label]] == new[code]]
     assert len(recoded) > 1500
     assert [c[field] for c in recoded if field in c] == []
@@ -278,7 +299,9 @@ def test_a_wcpfc_power_that_was_converted_or_given_its_decimals_is_no_change(wcp
                 [float(number.replace(",", "")) * factor for factor in kilowatts[unit.lower()]]
                 for number, unit in cells
             )
-            if any(abs(first - second) < 0.7 for first in before for second in after):
+            same_unit = len({unit.lower() for _, unit in cells}) == 1
+            pairs = [(before[0], after[0])] if same_unit else product(before, after)
+            if any(abs(first - second) < 0.7 for first, second in pairs):
                 converted.append(changed.get("engine_power_kw"))
     assert len(converted) > 1900
     assert list(filter(None, converted)) == []

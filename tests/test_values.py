@@ -35,7 +35,7 @@ def values(found, field):
 
 #: By field, or by an extra's kind: cells, and what they are read as.
 GOOD = {
-    "imo": {"IMO 4001377": "4001377", "4001377.0": "4001377", "NE": None, "0000000": None},
+    "imo": {"IMO 4001375": "4001375", "4001375.0": "4001375", "NE": None, "0000000": None},
     "mmsi": {"224990107": "224990107", "224990107.0": "224990107", "0": None},
     "call_sign": {"vz-qt 3": "VZQT3", "N/A": None, "PENDING": None},
     "flag": {"NA": "NAM", "N/A": None, "XXX": None, "None Identified": None},
@@ -64,7 +64,7 @@ GOOD = {
 
 BAD = {
     "imo": {"4001378": "check digit", "400137": "seven digits", "1111111": "repeated"},
-    "mmsi": {"124990107": "first 2 to 7", "4001377": "nine digits"},
+    "mmsi": {"124990107": "first 2 to 7", "4001375": "nine digits"},
     "call_sign": {"APPLIED FOR LONG AGO": "3 to 12"},
     "flag": {"Atlantis": "unknown flag", "EU": "more than one"},
     "length_m": {"-3": "not a positive number", "12 fathoms": "not a known unit"},

@@ -64,7 +64,7 @@ class Checks:
             raise AssertionError(
                 f"no entry point in the group `ebisu` is named {name!r}. "
                 f"{suggest(name, installed)} Add it to the package's metadata, "
-                "then run `pip install -e .` again."
+                "then run `pip install --no-deps -e .` again."
             )
         plugins.Plugin.load(name, installed)
 

@@ -75,6 +75,8 @@ def _tidy(values: pl.Series) -> pl.Series:
 
 
 def _mend(text: str) -> str:
+    # Mojibake shows only once its accents are on their letters, and may hide loose ones itself.
+    text = unicodedata.normalize("NFC", text)
     if _MAYBE_MOJIBAKE.search(text):
         import ftfy
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from decimal import Decimal
 from functools import cache, partial
 
 import polars as pl
@@ -25,6 +26,7 @@ _STATUSES = {
 }
 # The comma in `ALFA NO, 1` is a slip for a full stop, and the slash in `F/V` is no divider.
 _BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
+_EXPONENT = r"^[1-9][.,][0-9]{1,20}[eE]\+[01]?[0-9]$"
 
 
 def reader(kind: Kind, date_order: DateOrder | None) -> Reader:
@@ -48,12 +50,25 @@ def _text(texts: pl.Series) -> pl.DataFrame:
 
 def _code(texts: pl.Series) -> pl.DataFrame:
     """A spreadsheet turns the code 35571 into `35571.0` or `35,571`."""
+    texts = _without_exponents(texts)
     spoilt = texts.str.contains(r"^(\d+[.,]0|[1-9]\d{0,2}([,. ]\d{3})+)$").fill_null(False)
     return _text(_digits(texts).zip_with(spoilt, texts) if spoilt.any() else texts)
 
 
 def _digits(texts: pl.Series) -> pl.Series:
-    return texts.str.replace(r"[.,]0{1,2}$", "").str.replace_all(r"[,.' ]", "")
+    return _without_exponents(texts).str.replace(r"[.,]0{1,2}$", "").str.replace_all(r"[,.' ]", "")
+
+
+def _without_exponents(texts: pl.Series) -> pl.Series:
+    """`4.001375E+06` is 4001375. `4.00138E+06` has lost a digit, and stays as it is."""
+    given = texts.filter(texts.str.contains(_EXPONENT))
+    numbers = {text: Decimal(text.replace(",", ".")) for text in given}
+    exact = {
+        text: str(int(number))
+        for text, number in numbers.items()
+        if number == int(number) and "E" not in str(number)
+    }
+    return texts.replace(exact) if exact else texts
 
 
 def _imo(texts: pl.Series) -> pl.DataFrame:
@@ -141,9 +156,11 @@ def _date(text: str, order: DateOrder | None, end: bool) -> str | None:
 
 def _periods(parts: tuple[str, ...], order: DateOrder | None, text: str) -> str | None:
     try:
-        given = [{part: period.get(part) for part in parts} for period in json.loads(text)]
-    except (ValueError, TypeError, AttributeError):
+        given = [dict.fromkeys(parts) | period for period in json.loads(text)]
+    except (ValueError, TypeError):
         raise ValueError(f"expected a list of mappings with {', '.join(parts)}") from None
+    if unknown := [key for period in given for key in list(period)[len(parts) :]]:
+        raise ValueError(f"a period has no key {unknown[0]!r}: its keys are {', '.join(parts)}")
     problems = []
     for period in given:
         for part, value in period.items():

@@ -44,3 +44,13 @@ def test_reports_that_contradict_each_other_give_no_measure(vessels):
 
 def test_a_second_spelling_of_a_company_is_dropped():
     assert cells.companies("Alfa Co, Ltd, ALFA CO., LTD.; Bravo, Ltd") == "Alfa Co, Ltd; Bravo, Ltd"
+
+
+def test_a_registration_in_front_of_a_name_is_the_registration():
+    cell = "IMULA 0999 XYZ/ALFA/BRAVO"
+    assert (cells.name(cell), cells.registration(None, cell)) == ("ALFA/BRAVO", "IMULA 0999 XYZ")
+    assert cells.other_names("ALFA/BRAVO", cell) == []
+    assert (cells.name("ALFA 1/BRAVO"), cells.registration(None, "ALFA 1/BRAVO")) == (
+        "ALFA 1/BRAVO",
+        None,
+    )

@@ -45,11 +45,11 @@ def test_the_inactive_export_has_no_groups_and_nothing_in_force(tmp_path):
     path = tmp_path / "inactive.xls"
     path.write_text(
         "ICCATSerialNo\tIntRegNo\tIRNoTypeCode\tIRCS\tVesselName\tFlagVesCode\tVmsComSysCode\t\n"
-        "AT0990099\t4001377\tOTH\t(blank)\tIDLE ANCHOR\tEU-HRV\t(n/a)\t\n"
+        "AT0990099\t4001375\tOTH\t(blank)\tIDLE ANCHOR\tEU-HRV\t(n/a)\t\n"
     )
     [vessel] = import_files("rfmo_iccat", path).vessels
     assert (vessel["flag"], vessel["status"], vessel["in_force"]) == ("HRV", "withdrawn", False)
-    assert (vessel["imo"], vessel["extras"]) == (None, {"other_number": "4001377"})
+    assert (vessel["imo"], vessel["extras"]) == (None, {"other_number": "4001375"})
 
 
 def test_an_active_export_with_a_renamed_group_is_refused(tmp_path):

@@ -34,12 +34,12 @@ def listing(body: str) -> Listing:
 
 combined = Layout(
     {
-        "name": Column("Name", convert=cells.first),
+        "name": Column("Name", convert=cells.name),
         "imo": "IMO",
         "flag": "Flag",
         "call_sign": Column("IRCS", convert=cells.call_sign),
         "mmsi": Column("MMSI", convert=cells.first),
-        "registration": Column("NNR", convert=cells.first),
+        "registration": Column("NNR", "Name", convert=cells.registration),
         "vessel_type": "VesselType",
         "gear": "GearType",
         "length_m": Column("Length", convert=cells.agreed),

@@ -4,6 +4,8 @@ import re
 
 # Reported measures that differ by less than this share are one measure, rounded differently.
 _ROUNDING = 0.01
+# IOTC puts a Sri Lankan or Indian boat's registration before its name: `IMULA 0999 XYZ/ALFA`.
+_REGISTRATION = re.compile(r"^(?:IMUL|IND-)[^/]*\d[^/]*(?=/)")
 
 
 def reported(cell: str) -> list[str]:
@@ -16,6 +18,17 @@ def first(cell: str) -> str:
 
 def if_several(cell: str) -> list[str]:
     return reported(cell) if ", " in cell else []
+
+
+def name(cell: str) -> str:
+    return _REGISTRATION.sub("", first(cell)).removeprefix("/")
+
+
+def registration(numbers: str | None, names: str | None) -> str | None:
+    if numbers:
+        return first(numbers)
+    before_name = _REGISTRATION.match(first(names or ""))
+    return before_name[0] if before_name else None
 
 
 def call_sign(cell: str) -> str | None:
@@ -39,7 +52,7 @@ def other_names(names: str | None, as_listed: str | None) -> list[str]:
     """The names after the first, and those in the bodies' own lists: `ALFA 1 (BRAVO 6)`."""
     shown, *others = reported(names or "")
     others += re.split(r", |[()]", as_listed or "")
-    return [name for name in others if _letters(name) != _letters(shown)]
+    return [other for other in map(name, others) if _letters(other) != _letters(name(shown))]
 
 
 def companies(cell: str) -> str:

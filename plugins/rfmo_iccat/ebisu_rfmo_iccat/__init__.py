@@ -85,11 +85,8 @@ with_groups = Layout(
     date_order="dmy",
 )
 
-# The site's export of inactive vessels has no groups. The active one spells this header
-# VMSSysCode, so an active export with a renamed group is refused, and not read as inactive.
-without_groups = Layout(
-    {**_PARTICULARS, "status": Constant("withdrawn")}, extras=_EXTRAS, required=["VmsComSysCode"]
-)
+# The site's export of inactive vessels has no groups.
+without_groups = Layout({**_PARTICULARS, "status": Constant("withdrawn")}, extras=_EXTRAS)
 
 declaration = Declaration(
     category="RFMO",
