@@ -1,6 +1,7 @@
 """What registries write when they have nothing to say."""
 
 import re
+from functools import cache
 
 import polars as pl
 
@@ -26,6 +27,7 @@ _BY_KIND: dict[Kind, str] = {
 }
 
 
+@cache
 def _pattern(kind: Kind) -> str:
     """Matches a placeholder in any case, whatever punctuation is in it or around it."""
     gap = r"[\x00-/:-@\[-`{-\x7f]*"
