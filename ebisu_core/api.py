@@ -77,7 +77,7 @@ class Ebisu:
         source: str,
         file: str | PathLike[str] | None = None,
         *,
-        as_of: date | None = None,
+        as_of: date | str | None = None,
         version: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -88,7 +88,7 @@ class Ebisu:
         """
         self.config.settings(source)
         named = None if file is None else File.at(Path(file))
-        request = Request(as_of, version, force, dry_run, named=named is not None)
+        request = Request(_day(as_of), version, force, dry_run, named=named is not None)
         supervisor = Supervisor(self.database, self._job([source], request=request))
         supervisor.run(named)
         if not dry_run:
@@ -159,7 +159,10 @@ class Ebisu:
         config = load_config(path)
         if self._db:
             return config, Database(self._db, Path.cwd())
-        return config, Database(expand(config.database), config.path.parent)
+        try:
+            return config, Database(expand(config.database), config.path.parent)
+        except ConfigError as error:
+            raise ConfigError(f"{config.path}: database: {error}") from None
 
     @cached_property
     def _installed(self) -> dict[str, EntryPoint]:
@@ -181,3 +184,11 @@ class Ebisu:
                 delivery.deliver(self.database, self.config.alerts)
             except (EbisuError, OSError) as error:
                 log.warning("alerts were not sent: %s", error)
+
+
+def _day(given: date | str | None) -> date | None:
+    """An orchestrator gives its logical date as text, or with a time of day."""
+    try:
+        return None if given is None else datetime.fromisoformat(str(given)).date()
+    except ValueError:
+        raise ConfigError(f"as_of: {given!r} is not a date like 2025-08-26") from None

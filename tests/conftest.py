@@ -16,6 +16,7 @@ def unavailable(reason):
 def _own_environment(monkeypatch, tmp_path):
     for name in ("EBISU_CONFIG", "EBISU_DATABASE_URL"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
     # A plugin that a test edits twice within a second must not come back from a stale cache.
     monkeypatch.setattr(sys, "dont_write_bytecode", True)

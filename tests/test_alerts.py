@@ -85,13 +85,13 @@ def test_any_change_to_a_watched_vessel_is_alerted(project, site):
     ]
 
 
-def test_a_run_sends_one_digest_with_trouble_first(project, site):
-    crash = plugin(project, "crash", "os._exit(1)")
-    alerting(project, site, {"a": TABLE, "b": TABLE, "c": crash})
+def test_a_run_sends_one_digest_with_trouble_first(lite, site):
+    crash = plugin(lite, "crash", "os._exit(1)")
+    alerting(lite, site, {"a": TABLE, "b": TABLE, "c": crash})
     for name in "ab":
-        project.load(fleet(), "2025-01-01", source=name)
-        drop(project, name, DISGUISED, "2025-02-01")
-    project.cli("run-all", exit_code=1)
+        lite.load(fleet(), "2025-01-01", source=name)
+        drop(lite, name, DISGUISED, "2025-02-01")
+    lite.cli("run-all", exit_code=1)
     [digest] = site.posted()
     assert digest["title"] == "Ebisu: 1 source needs attention, 2 changes to look at"
     assert [line[:9] for line in digest["message"].splitlines()] == [
@@ -110,6 +110,15 @@ def test_a_fault_is_alerted_once_until_the_source_has_run_well(project, site):
     project.load(fleet(), "2025-01-01")
     project.load(file, "2025-02-01")
     assert len(messages(site)) == 2
+
+
+def test_a_refused_download_is_not_alerted_again_under_a_new_name(lite, site):
+    names = (f'attachment; filename="export-{number}.csv"' for number in range(2))
+    url = site.serve("/list", *(reply([], Content_Disposition=name) for name in names))
+    alerting(lite, site, {"a": TABLE | {"url": url}})
+    files = [lite.json("run-all", exit_code=1)[0]["file"] for _ in range(2)]
+    assert files == ["export-0.csv", "export-1.csv"]
+    assert len(messages(site)) == 1
 
 
 def test_a_stale_source_is_alerted_once_for_each_version(project, site):
@@ -158,7 +167,7 @@ def test_two_runs_at_once_send_a_waiting_alert_once_and_hold_up_no_import(projec
 
 
 def test_registry_text_stays_text(lite, site):
-    alerting(lite, site, urls=[site.hook(), site.hook("/html") + "?format=html"])
+    alerting(lite, site, urls=[site.hook(), site.hook("/html") + "&format=html"])
     lite.load(fleet(), "2025-01-01")
     lite.load(edit(fleet(), "ALFA", Name="<b>X</b> @everyone\nb: failed", Flag="PAN"), "2025-02-01")
     [text], [html] = messages(site), messages(site, "/html")
@@ -192,5 +201,5 @@ def test_without_apprise_an_import_stands_and_its_alert_waits(lite, site, monkey
     alerting(lite, site)
     lite.load(fleet(), "2025-01-01")
     ran = lite.cli("run", "--source", "a", "--file", lite.write(DISGUISED))
-    assert "`alerts` extra" in ran.stderr
+    assert 'pip install ".[alerts]"' in ran.stderr
     assert lite.json("status")["alerts"]["waiting"] == 1

@@ -74,13 +74,13 @@ def test_force_and_dry_run_download_unconditionally(lite, site):
     assert [request.headers["If-None-Match"] for request in site.requests] == [None] * 3
 
 
-def test_an_error_page_with_status_200_is_refused_and_its_tag_forgotten(project, site):
+def test_an_error_page_with_status_200_is_refused_and_its_tag_forgotten(lite, site):
     page = "<!DOCTYPE html><html><body>Down for maintenance</body></html>"
     url = site.serve("/list.csv", tagged(page, '"1"'), tagged(fleet(), '"1"'))
-    project.configure({"a": TABLE | {"url": url}})
-    refused = run(project, exit_code=1)
+    lite.configure({"a": TABLE | {"url": url}})
+    refused = run(lite, exit_code=1)
     assert (refused["status"], "HTML" in refused["message"]) == ("refused", True)
-    assert run(project)["new"] == 20
+    assert run(lite)["new"] == 20
 
 
 def test_a_withdrawn_download_stays_withdrawn(lite, site):
@@ -239,6 +239,14 @@ def test_no_secret_is_printed_logged_or_stored(project, site):
     assert [secret for secret in [*secrets, "secret%201", "secret 1"] if secret in everything] == []
 
 
+def test_an_address_from_the_environment_stays_out_of_those_relative_to_it(lite, site, monkeypatch):
+    monkeypatch.setenv("LISTS", site.url + "/token-in-path/index")
+    site.serve("/token-in-path/list.csv", reply(fleet()))
+    code = "@hookimpl\ndef fetch(source):\n    yield download(source, 'list.csv')"
+    assert run_each(lite, a=plugin(lite, "beside", code) | {"url": "${LISTS}"})["a"]["new"] == 20
+    assert lite.sql("SELECT origin FROM data_lineage") == [("${LISTS}/../list.csv",)]
+
+
 def test_a_variable_that_is_not_set_is_named(lite, site):
     lite.configure({"a": TABLE | {"url": site.url + "/?key=${NOT_SET}"}})
     assert "NOT_SET is not set" in lite.cli("run", "--source", "a", exit_code=2).stderr
@@ -248,8 +256,9 @@ def test_a_variable_that_is_not_set_is_named(lite, site):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 def test_tls_is_verified_and_never_dropped(lite, site):
     key, certificate = lite.folder / "key.pem", lite.folder / "certificate.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True)
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
+    make += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run(make, check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     with serving(tls) as secure:
@@ -274,7 +283,7 @@ def paged(project, name, arguments=""):
     return plugin(project, name, code)
 
 
-def test_the_pages_of_an_api_make_one_version(project, site):
+def test_the_pages_of_an_api_make_one_version(lite, site):
     def page(request):
         number = int(request.query.get("page", 0))
         rows = fleet()[number * 8 :][:8]
@@ -285,14 +294,14 @@ def test_the_pages_of_an_api_make_one_version(project, site):
     entry = {"url": site.serve("/api", page), "headers": {"X-Api-Key": "key"}}
     counted = "lambda page, query: page['data'] and {'page': int(query['page']) + 1}"
     results = run_each(
-        project,
-        a=paged(project, "by_header") | entry,
-        b=paged(project, "by_link", "next_page=lambda page, _: page['next']") | entry,
-        c=paged(project, "by_number", f"params={{'page': 0}}, next_page={counted}") | entry,
+        lite,
+        a=paged(lite, "by_header") | entry,
+        b=paged(lite, "by_link", "next_page=lambda page, _: page['next']") | entry,
+        c=paged(lite, "by_number", f"params={{'page': 0}}, next_page={counted}") | entry,
     )
     assert [result["new"] for result in results.values()] == [20] * 3
     assert {request.headers["X-Api-Key"] for request in site.requests} == {"key"}
-    assert project.sql("SELECT DISTINCT origin FROM data_lineage") == [(entry["url"],)]
+    assert lite.sql("SELECT DISTINCT origin FROM data_lineage") == [(entry["url"],)]
 
 
 def test_an_api_that_breaks_off_or_goes_round_imports_nothing(lite, site):

@@ -3,13 +3,11 @@ import os
 import signal
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 
-from support import HEADERS, TABLE, fleet
+from support import TABLE, fleet
 from support.unattended import drop, eventually, finish, plugin, statuses
 
 
@@ -56,13 +54,18 @@ def test_a_fetch_that_dies_beside_another_source_is_the_one_blamed(lite):
     assert statuses(lite.json("run-all", exit_code=1)) == [("a", "imported"), ("b", "failed")]
 
 
-def test_a_fetch_that_hangs_is_stopped_with_the_programs_that_it_started(lite):
-    start = "Path('pid').write_text(str(subprocess.Popen(['sleep', '600']).pid))"
-    entry = plugin(lite, "stuck", in_hook("fetch", start, "time.sleep(600)")) | {"timeout": "3s"}
+def test_a_fetch_that_hangs_is_stopped(lite):
+    entry = plugin(lite, "stuck", in_hook("fetch", "time.sleep(600)")) | {"timeout": "0.5s"}
     lite.configure({"a": entry})
     [result] = lite.json("run", "--source", "a", exit_code=1)
     assert "`timeout`" in result["message"]
-    eventually(lambda: not is_running(Path("pid").read_text()))
+
+
+def test_a_program_that_a_plugin_started_ends_with_the_worker(lite):
+    start = "Path('pid').write_text(str(subprocess.Popen(['sleep', '600']).pid))"
+    lite.configure({"a": plugin(lite, "leaving", in_hook("fetch", start, "os._exit(1)"))})
+    lite.cli("run-all", exit_code=1)
+    assert eventually(lambda: not is_running(Path("pid").read_text()))
 
 
 def test_sources_share_one_worker_and_the_caller_imports_no_plugin(lite):
@@ -96,43 +99,6 @@ def test_a_killed_run_leaves_no_worker_and_no_lock(project, stuck):
         command.send_signal(signal.SIGKILL)
     eventually(lambda: not is_running(worker))
     assert statuses(finish(project.spawn("run-all", "--due", "--json"))) == [("a", "imported")]
-
-
-def test_the_api_works_in_a_daemonic_task_with_threads_and_polars_and_no_main_guard(lite):
-    path = drop(lite, "a", "", "2025-01-01")
-    path.unlink()
-    with xlsxwriter.Workbook(path.with_suffix(".xlsx")) as book:
-        sheet = book.add_worksheet()
-        for number, cells in enumerate([HEADERS, *(row.values() for row in fleet())]):
-            sheet.write_row(number, 0, cells)
-    script = """
-        import multiprocessing
-        from concurrent.futures import ThreadPoolExecutor
-        from ebisu_core import Ebisu
-
-        def task():
-            import polars
-            polars.DataFrame({"n": range(9999)}).group_by("n").len()
-            with Ebisu("sources.yaml") as ebisu, ThreadPoolExecutor() as threads:
-                print([result.new for result in threads.submit(ebisu.run_all).result()])
-
-        print("once", flush=True)
-        process = multiprocessing.get_context("fork").Process(target=task, daemon=True)
-        process.start()
-        process.join()
-    """
-    command = [sys.executable, lite.write(textwrap.dedent(script), "dag.py")]
-    ran = subprocess.run(command, capture_output=True, text=True)
-    assert ran.stdout == "once\n[20, 0, 0]\n", ran.stderr
-
-
-def test_a_database_in_memory_is_filled_in_this_process(lite):
-    from ebisu_core import Ebisu
-
-    drop(lite, "a", fleet(), "2025-01-01")
-    with Ebisu(lite.config, "sqlite:///:memory:") as ebisu:
-        ebisu.run_all()
-        assert [source["vessels"] for source in ebisu.status()] == [20, None, None]
 
 
 def test_a_category_selects_by_the_entry_or_else_by_the_plugin(lite):

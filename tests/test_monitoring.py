@@ -4,6 +4,8 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 
+import pytest
+
 from support import TABLE, fleet
 from support.unattended import drop
 
@@ -74,10 +76,12 @@ def test_a_file_name_cannot_forge_a_line_of_the_text_log(lite):
     assert not re.search(r"^2025-01-01|\x1b", ran.stderr, re.MULTILINE)
 
 
-def test_a_run_with_nothing_new_loads_no_library_that_it_does_not_need(lite):
+@pytest.mark.parametrize("command", ["run-all", "status"])
+def test_with_nothing_new_no_library_is_loaded_that_is_not_needed(lite, command):
+    lite.configure({"a": TABLE | {"schedule": "0 6 * * 1"}}, alerts={"urls": "${NOT_SET}"})
     drop(lite, "a", fleet(), "2025-01-01")
     lite.cli("run-all")
-    command = [sys.executable, "-X", "importtime", "-m", "ebisu_core", "run-all"]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    traced = [sys.executable, "-X", "importtime", "-m", "ebisu_core", command]
+    imported = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.split()
     assert not {"polars", "httpx", "apprise"} & set(imported)
     assert imported.count("sqlmodel") == 1

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ebisu_core import Ebisu
+from ebisu_core.config.times import next_tick
 from support import TABLE, fleet
 from support.unattended import drop, eventually, finish, plugin, statuses
 from support.web import reply, serving
@@ -50,6 +51,16 @@ def test_a_failed_run_is_retried_after_ever_longer_pauses(project):
     assert at(project, "2025-01-06 07:00") == until("2025-01-13 06:00")
 
 
+def test_a_long_retry_after_holds_back_both_the_retry_and_the_schedule(project):
+    with serving() as site:
+        url = site.serve("/list.csv", reply(status=429, Retry_After=7200), reply(fleet()))
+        project.configure({"a": TABLE | {"schedule": "0 * * * *", "url": url}})
+        assert at(project, "2025-01-06 06:10") == ["failed"]
+        assert at(project, "2025-01-06 07:30") == until("2025-01-06 08:10")
+        assert at(project, "2025-01-06 08:12") == ["imported"]
+        assert at(project, "2025-01-06 08:30") == until("2025-01-06 09:00")
+
+
 @pytest.mark.parametrize(
     ("ran", "due"),
     [
@@ -63,6 +74,11 @@ def test_daylight_saving_neither_skips_nor_doubles_a_run(lite, ran, due):
     lite.configure({"a": TABLE | {"schedule": "30 2 * * *", "timezone": "Europe/Oslo"}})
     at(lite, ran)
     assert at(lite, str(datetime.fromisoformat(due) - timedelta(minutes=1))) == until(due)
+
+
+def test_an_hourly_run_happens_in_both_passes_of_a_repeated_hour():
+    first = datetime(2025, 10, 26, 0, 30, tzinfo=UTC)
+    assert next_tick("30 * * * *", "Europe/Oslo", first) == first + timedelta(hours=1)
 
 
 def test_with_nothing_due_cron_has_nothing_to_mail(lite):

@@ -43,8 +43,10 @@ def add_changes(session: Session, alerts: Alerts, batch_id: int, *, baddie: bool
 def add_faults(session: Session, last: LastRun, faults: Iterable[Result]) -> None:
     """Each refused file and each failure once, until the source has run well again."""
     for fault in faults:
-        if (event := f"{fault.status} {fault.file}") not in last.alerted:
-            last.alerted = [*last.alerted, event]
+        # Some servers put the time in a file's name, so the same cause is the same event too.
+        marks = [f"{fault.status} {fault.file}", f"{fault.status}: {fault.message}"]
+        if not set(marks).intersection(last.alerted):
+            last.alerted = [*last.alerted, *marks]
             session.add(Alert(source=fault.source, kind=fault.status, message=fault.summary))
 
 

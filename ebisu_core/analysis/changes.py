@@ -1,7 +1,7 @@
 """The change log."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 
 from sqlalchemy import Connection
@@ -13,6 +13,8 @@ from ebisu_core.store.tables import BLOCK
 
 #: The fields that say who a vessel is and how it stands. A short account shows only these.
 TELLING = ("name", "imo", "flag", "call_sign", "mmsi", "owner", "operator", "status", "listings")
+
+_KINDS = ["new", "updated", "removed"]
 
 
 def logged(
@@ -59,34 +61,76 @@ class Filter:
 
 
 def newest(connection: Connection, wanted: Filter, paging: Paging = ALL) -> Page:
-    """The newest data date first, and within it the riskiest."""
-    conditions = {
-        "c.retraction_id IS NULL": True,
-        "s.name = :source": wanted.source,
-        "c.change_type = :change_type": wanted.change_type,
-        "r.data_date >= :since": wanted.since,
-        "r.data_date <= :until": wanted.until,
-        "c.risk_score >= :min_risk": wanted.min_risk,
-        dialect_of(connection).among_ids.format("c.vessel_id", ":vessel_ids"): wanted.vessel_ids,
-    }
-    values = asdict(wanted) | {"since": str(wanted.since), "until": str(wanted.until)}
-    values["vessel_ids"] = _joined(wanted.vessel_ids)
-    matching = f"""
-        FROM vessel_changes c JOIN source_records r ON r.record_id = c.batch_id
-        JOIN original_sources_vessels s ON s.source_id = r.source_id {where(conditions)}"""
-    [counted] = rows(connection, f"SELECT count(*) AS total {matching}", **values)
-    size = paging.size or counted["total"]
-    found = rows(
-        connection,
-        f"""SELECT c.change_id {matching}
-        ORDER BY r.data_date DESC, c.risk_score DESC, c.change_id LIMIT :size OFFSET :skipped""",
-        **values,
-        size=size,
-        skipped=(paging.page - 1) * size,
-    )
-    ids = distinct(found, "change_id")
+    """The newest data date first, and within it the riskiest.
+
+    Only the dates that the page falls on are sorted, so it costs the same however long the log is.
+    """
+    dates = grouped(_counted_batches(connection, wanted), "data_date").values()
+    total = sum(batch["changes"] for batches in dates for batch in batches)
+    size = paging.size or total
+    skipped = (paging.page - 1) * size
+    ids: list[int] = []
+    for batches in dates:
+        held = sum(batch["changes"] for batch in batches)
+        if skipped < held and len(ids) < size:
+            query = """SELECT change_id {} ORDER BY risk_score DESC, change_id
+                LIMIT :size OFFSET :skipped"""
+            found = _among(
+                connection, query, wanted, batches, size=size - len(ids), skipped=skipped
+            )
+            ids += distinct(found, "change_id")
+        skipped = max(skipped - held, 0)
     details = with_evidence(connection, ids)
-    return paging.of([details[change_id] for change_id in ids], counted["total"])
+    return paging.of([details[change_id] for change_id in ids], total)
+
+
+def _counted_batches(connection: Connection, wanted: Filter) -> list[Row]:
+    """The batches of these sources and dates, newest first, with how many `changes` are wanted."""
+    conditions = {
+        "previous_batch_id IS NOT NULL": True,
+        "rfmo_shortname = :source": wanted.source,
+        "data_date >= :since": wanted.since,
+        "data_date <= :until": wanted.until,
+    }
+    batches = rows(
+        connection,
+        f"""SELECT batch_id, data_date, new_count, updated_count, removed_count
+        FROM intelligence_import_batches {where(conditions)} ORDER BY data_date DESC""",
+        source=wanted.source,
+        since=str(wanted.since),
+        until=str(wanted.until),
+    )
+    if not wanted.min_risk and wanted.vessel_ids is None:
+        kinds = [wanted.change_type.lower()] if wanted.change_type else _KINDS
+        return [b | {"changes": sum(b[f"{kind}_count"] for kind in kinds)} for b in batches]
+    query = "SELECT batch_id, count(*) AS changes {} GROUP BY batch_id"
+    counted = {b["batch_id"]: b for b in _among(connection, query, wanted, batches)}
+    return [b | counted[b["batch_id"]] for b in batches if b["batch_id"] in counted]
+
+
+def _among(
+    connection: Connection, query: str, wanted: Filter, batches: list[Row], **values: int
+) -> list[Row]:
+    """Runs a query whose `{}` stands for the wanted changes of these batches."""
+    among_ids = dialect_of(connection).among_ids
+    # A few vessels have fewer changes than any batch, and `+ 0` keeps a planner to their index.
+    batch = "batch_id" if wanted.vessel_ids is None else "batch_id + 0"
+    conditions = {
+        "retraction_id IS NULL": True,
+        among_ids.format(batch, ":batch_ids"): True,
+        among_ids.format("vessel_id", ":vessel_ids"): wanted.vessel_ids,
+        "change_type = :change_type": wanted.change_type,
+        "risk_score >= :min_risk": wanted.min_risk,
+    }
+    return rows(
+        connection,
+        query.format(f"FROM vessel_changes {where(conditions)}"),
+        batch_ids=_joined(distinct(batches, "batch_id")),
+        vessel_ids=_joined(wanted.vessel_ids),
+        change_type=wanted.change_type,
+        min_risk=wanted.min_risk,
+        **values,
+    )
 
 
 def with_evidence(connection: Connection, change_ids: Iterable[int]) -> dict[int, Row]:
@@ -126,9 +170,15 @@ def over_time(connection: Connection, source: str | None = None, most: int = 30)
     dated = (b | {"period": b["data_date"][: 7 if by_month else None]} for b in batches)
     return [
         {"period": period, "since": group[0]["data_date"], "until": group[-1]["data_date"]}
-        | {kind: sum(b[kind] for b in group) for kind in ("new", "updated", "removed", "high_risk")}
+        | {kind: sum(b[kind] for b in group) for kind in (*_KINDS, "high_risk")}
         for period, group in grouped(dated, "period").items()
     ][-most:]
+
+
+def list_changes(old: list[object], new: list[object]) -> Iterator[tuple[str, object]]:
+    """What a changed list lost, under `-`, and what it gained, under `+`."""
+    yield from (("-", item) for item in old if item not in new)
+    yield from (("+", item) for item in new if item not in old)
 
 
 def _joined(ids: list[int] | None) -> str:

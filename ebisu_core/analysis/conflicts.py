@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from ebisu_core.analysis import reports
 from ebisu_core.analysis.paging import ALL, Page, Paging
-from ebisu_core.analysis.rows import Row, distinct, grouped, pick, rows
+from ebisu_core.analysis.rows import Row, among, distinct, grouped, pick, rows
 from ebisu_core.analysis.versions import Versions
 
 Kind = Literal["several_imos", "shared_imo", "flags", "names"]
@@ -34,18 +34,22 @@ class Conflict(NamedTuple):
 
 
 def everywhere(connection: Connection) -> list[Conflict]:
-    def repeated(column: str) -> list[Row]:
-        # The inner query reads only an index, and leaves few reports to look at.
-        return rows(
+    def disputed(column: str, *compared: str) -> list[Row]:
+        # The inner query reads only an index. Few values pass, and only theirs are judged.
+        differs = " OR ".join(f"min({name}) <> max({name})" for name in compared)
+        values = rows(
             connection,
-            f"""
-            SELECT report_id, source, imo, name_key, flag, call_sign FROM vessel_history
-            WHERE in_force AND {column} IN (
+            f"""SELECT {column} FROM report_fields WHERE {column} IN (
                 SELECT {column} FROM report_fields WHERE {column} IS NOT NULL
-                GROUP BY {column} HAVING count(*) > 1)""",
+                GROUP BY {column} HAVING count(*) > 1)
+            GROUP BY {column} HAVING {differs}""",
         )
+        query = f"""SELECT report_id, source, imo, name_key, flag, call_sign FROM vessel_history
+            WHERE in_force AND {column} IN :keys"""
+        return among(connection, query, distinct(values, column))
 
-    return _ranked([*_under_one_imo(repeated("imo")), *_over_several_imos(repeated("call_sign"))])
+    hulls, signs = disputed("imo", "name_key", "flag"), disputed("call_sign", "imo")
+    return _ranked([*_under_one_imo(hulls), *_over_several_imos(signs)])
 
 
 def of_ship(connection: Connection, versions: Versions, found: list[Row]) -> list[Row]:

@@ -19,9 +19,16 @@ from ebisu_core.analysis.paging import Paging
 from ebisu_core.analysis.reports import EVIDENCE
 from ebisu_core.analysis.rows import Row, distinct, grouped, pick
 from ebisu_core.analysis.versions import Versions, is_baddie
-from ebisu_core.vessels.fields import PERIOD_FIELDS
+from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
 
 MOST_CHANGES = 50
+
+#: What is shown of each entry side by side, and its label.
+SIDE_BY_SIDE = {
+    name: name.replace("_", " ")
+    for name in (*FIELDS, "first_seen", "last_seen")
+    if name not in PERIOD_FIELDS
+} | {"imo": "IMO", "mmsi": "MMSI", "length_m": "length (m)", "engine_power_kw": "power (kW)"}
 
 
 def of(connection: Connection, given: str, weights: Mapping[str, float]) -> Row | None:
@@ -43,6 +50,7 @@ def of(connection: Connection, given: str, weights: Mapping[str, float]) -> Row 
         "first_seen": min(entry["first_seen"] for entry in known),
         "last_seen": max(entry["last_seen"] for entry in known),
         "listed": fleet_check.verdict(list(filter(is_baddie, known)), alike, versions, True),
+        "checked_against": versions.checked_against,
         **history.risk_of(found, weights),
         "entries": [entry | {"differing": _differing(entry, label)} for entry in known],
         "confirmations": confirmations.of_ships(connection, ships)[reference],
@@ -66,7 +74,7 @@ def _differing(entry: Row, label: Row) -> list[str]:
 def _periods(found: list[Row], name: str) -> list[Row]:
     """Each period that a source has stated, with the last report to state it. Latest first."""
     stated = (
-        period | pick(report, *EVIDENCE, "is_current") | {"status": report["status"]}
+        period | pick(report, *EVIDENCE, "is_current", "status")
         for report in sorted(found, key=lambda r: (r["is_current"], r["since"], r["in_force"]))
         for period in report[name] or ()
     )

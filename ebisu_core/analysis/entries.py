@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from ebisu_core.analysis.reports import EVIDENCE
+from ebisu_core.analysis import hindsight
+from ebisu_core.analysis.reports import EVIDENCE, periods
 from ebisu_core.analysis.rows import Row, grouped, pick
 from ebisu_core.analysis.versions import Versions
 from ebisu_core.vessels.distinct import to_json
@@ -14,8 +15,8 @@ from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
 
 IN_FORCE, NOT_IN_FORCE, REMOVED, LATER = "in force", "not in force", "removed", "only later"
-STANDING = (IN_FORCE, NOT_IN_FORCE)
-_STATES = (*STANDING, REMOVED, LATER)
+_STANDING = (IN_FORCE, NOT_IN_FORCE)
+_STATES = (*_STANDING, REMOVED, LATER)
 
 _SHOWN = (
     *EVIDENCE,
@@ -36,7 +37,10 @@ _MERGED = pl.Schema(
 def by_vessel(reports: Iterable[Row], versions: Versions) -> dict[int, Row]:
     """An entry for each vessel: as `versions` have it, or else as it was nearest in time."""
     histories = grouped(reports, "vessel_id")
-    chosen = {vessel_id: _nearest(history) for vessel_id, history in histories.items()}
+    chosen = {
+        vessel_id: hindsight.overruling(history, versions) or _nearest(history)
+        for vessel_id, history in histories.items()
+    }
     merged = _merged([report for group in chosen.values() if group[1:] for report in group])
     entries = {}
     for vessel_id, group in chosen.items():
@@ -63,8 +67,10 @@ def brief(entry: Row) -> Row:
     return pick(entry, *_BRIEF, "in_force_until", *PERIOD_FIELDS)
 
 
-def periods(report: Row) -> list[Row]:
-    return [period for name in PERIOD_FIELDS for period in report[name] or ()]
+def is_present(entry: Row, versions: Versions) -> bool:
+    """Whether its list had it then, as far as can be told: an oldest version may be too young."""
+    too_young = versions.by_source[entry["source"]]["is_later"]
+    return entry["state"] in _STANDING or (entry["state"] == LATER and too_young)
 
 
 def _nearest(history: list[Row]) -> list[Row]:
@@ -93,7 +99,7 @@ def _merged(reports: list[Row]) -> dict[int, Row]:
 def _state(lead: Row, day: str) -> str:
     if lead["in_force"]:
         return IN_FORCE
-    if lead["is_later"] and not any((period["from"] or "9") <= day for period in periods(lead)):
+    if lead["is_later"] and not any((p["from"] or p["to"] or "9") <= day for p in periods(lead)):
         return LATER
     return NOT_IN_FORCE if lead["stands"] or lead["is_later"] else REMOVED
 

@@ -35,6 +35,10 @@ def check(
     confirmed = confirmations.of_ships(connection, ships)
     sought = dict(enumerate(map(leads.Marks.of, histories, clues)))
     alike = leads.find(connection, versions, sought, listed=True)
+    vague = {
+        place: sought[place] for place, (match, _) in enumerate(matches) if match == UNIDENTIFIED
+    }
+    candidates = leads.find(connection, versions, vague, listed=False)
     caveats = versions.caveats()
     answers = []
     for place, (clue, (match, reference)) in enumerate(zip(clues, matches, strict=True)):
@@ -55,6 +59,7 @@ def check(
                 "listed": verdict(listings, alike[place], versions, match != UNIDENTIFIED),
                 "listed_on": listings,
                 "leads": alike[place],
+                "candidates": candidates.get(place, []),
                 "authorised": list(map(entries.brief, authorised)),
                 "also_on": [
                     entries.brief(e) for e in own if not is_baddie(e) and e not in authorised

@@ -1,5 +1,6 @@
 """Reads a user's own list of vessels, whatever it calls its columns."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -24,6 +25,9 @@ SPELLINGS = {
     "mmsi": "MMSI, MMSI number, MMSI no, vessel MMSI",
 }
 
+#: A single column that starts like this has no header.
+_BARE_IMO = re.compile(r"(?i)(IMO\W*)?[0-9]{7}")
+
 
 @dataclass(frozen=True)
 class FleetFile:
@@ -41,6 +45,8 @@ def read(
     spellings = {field: common.split(", ") for field, common in SPELLINGS.items()}
     expected = [*named.values(), *(header for common in spellings.values() for header in common)]
     table = read_table(data, expected=expected, sheet=sheet)
+    if not named and table.width == 2 and _BARE_IMO.fullmatch(table.columns[1]):
+        table = read_table(data, header=["IMO"], sheet=sheet)
     headers = {fold(header): header for header in reversed(table.columns) if header != ROW}
     columns = {}
     for field, common in spellings.items():

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from ebisu_core.analysis.reports import periods
 from ebisu_core.analysis.rows import Row, distinct, grouped, pick
-from ebisu_core.analysis.versions import is_baddie
+from ebisu_core.analysis.versions import is_baddie, stood
 from ebisu_core.vessels import risk
+
+_IDENTITY = ("name_key", "flag")
 
 
 def timeline(reports: list[Row]) -> list[Row]:
@@ -13,7 +16,7 @@ def timeline(reports: list[Row]) -> list[Row]:
     `from` is the data date of the first version that said so, and `to` that of the first that
     did not. The change itself came at some time between `last_seen` and `to`.
     """
-    alike = grouped(reports, "source", "name_key", "flag", "owner_key")
+    alike = grouped(reports, "source", *_IDENTITY, "owner_key")
     stretches = [_stretch(run) for group in alike.values() for run in _unbroken(group)]
     return sorted(stretches, key=lambda s: (s["from"], s["in_force"], s["source"], s["row"]))
 
@@ -26,6 +29,7 @@ def risk_of(reports: list[Row], weights: Mapping[str, float]) -> Row:
     facts = risk.history_rules(
         listed_by=sorted({report["source"] for report in listings if report["in_force_now"]}),
         once_listed_by=sorted(distinct(listings, "source")),
+        new_identities=[source for source, group in by_source if _took_new_identity(group)],
         flags=sorted(flags),
         # Sources misspell and transliterate, so only names that one source gives are added up.
         names=max((_names(group) for _, group in by_source), key=len, default=[]),
@@ -52,14 +56,29 @@ def _unbroken(reports: list[Row]) -> Iterator[list[Row]]:
     yield run
 
 
+def _took_new_identity(reports: list[Row]) -> bool:
+    """Whether some version of one source changed both the name and the flag that it last gave."""
+    named = [report for report in reports if report["name_key"] and report["flag"]]
+
+    def is_new(report: Row) -> bool:
+        earlier = [r for r in named if r["since"] < report["since"]]
+        latest = max((r["since"] for r in earlier), default=0)
+        before = [r for r in earlier if stood(r, latest)]
+        return bool(before) and all(report[c] not in distinct(before, c) for c in _IDENTITY)
+
+    return bool(distinct(named, "flag")[1:]) and any(map(is_new, named))
+
+
 def _stretch(run: list[Row]) -> Row:
     ends = [report["valid_to"] for report in run]
+    stated = {tuple(period.items()): period for report in run for period in periods(report)}
     return {
         **pick(run[0], "source", "category", "name", "name_key", "flag", "owner"),
         "from": run[0]["valid_from"],
         "to": None if None in ends else max(ends),
         "last_seen": max(report["last_seen"] for report in run),
         "in_force": any(report["in_force_now"] for report in run),
+        "periods": list(stated.values()),
         "data_date": run[0]["valid_from"],
         **pick(run[0], "file_name", "row"),
     }

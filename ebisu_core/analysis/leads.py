@@ -20,8 +20,8 @@ class Marks:
     vessel_ids: frozenset[int]
     imos: frozenset[str]
     names: frozenset[str]
-    #: Present names too.
-    all_names: frozenset[str]
+    #: Present names too, each with a spelling.
+    all_names: Mapping[str, str]
     call_signs: frozenset[str]
     mmsis: frozenset[str]
 
@@ -30,32 +30,34 @@ class Marks:
         """From a vessel's reports, and from what a user's file says of it."""
         said = [clue] if clue else []
         present = [report for report in found if report["stands"]] + said or found
-        previous = (key for report in found for key in report["previous_name_keys"])
+        previous = {k: name for r in found for k, name in r["previous_name_keys"].items()}
         return cls(
             frozenset(distinct(found, "vessel_id")),
             frozenset(distinct(found + said, "imo")),
             frozenset(distinct(present, "name_key")),
-            frozenset([*distinct(found + said, "name_key"), *previous]),
+            previous | {r["name_key"]: r["name"] for r in found + said if r["name_key"]},
             frozenset(distinct(found + said, "call_sign")),
             frozenset(distinct(found + said, "mmsi")),
         )
 
     @property
     def all(self) -> frozenset[str]:
-        return self.all_names | self.call_signs | self.mmsis
+        return self.call_signs.union(self.all_names, self.mmsis)
 
-    def likeness(self, other: Self) -> list[str]:
+    def likeness(self, other: Self) -> dict[str, str]:
         """What the two have in common, unless their IMO numbers settle the matter."""
         if self.vessel_ids & other.vessel_ids or self.imos & other.imos:
-            return []
+            return {}
         radio = {"call sign": self.call_signs & other.call_signs, "MMSI": self.mmsis & other.mmsis}
-        shared = [what for what, values in radio.items() if values]
+        shared = {what: min(values) for what, values in radio.items() if values}
         # Two hulls often have one name. One call sign on two hulls is worth a look.
         if self.imos and other.imos and not shared:
-            return []
-        if self.names & other.names:
-            return ["name", *shared]
-        return ["former name", *shared] if self.all_names & other.all_names else shared
+            return {}
+        if names := self.names & other.names:
+            return {"name": other.all_names[min(names)]} | shared
+        if former := self.all_names.keys() & other.all_names.keys():
+            return {"former name": other.all_names[min(former)]} | shared
+        return shared
 
 
 def find(
@@ -74,7 +76,7 @@ def find(
     def leads(own: Marks) -> list[Row]:
         near = sorted({vessel_id for mark in own.all for vessel_id in bearers.get(mark, ())})
         matched = [
-            entries.brief(known[vessel_id]) | {"matched_on": likeness}
+            entries.brief(known[vessel_id]) | {"matched_on": list(likeness), "shared": likeness}
             for vessel_id in near
             if (likeness := own.likeness(marks[vessel_id]))
         ]

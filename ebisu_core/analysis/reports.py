@@ -11,7 +11,7 @@ from ebisu_core.analysis.versions import Versions, stood
 from ebisu_core.store import views
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.vessels import names
-from ebisu_core.vessels.fields import FIELDS
+from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
 
 Indexed = Literal["report_id", "vessel_id", "imo", "name_key", "call_sign", "mmsi"]
 
@@ -71,6 +71,10 @@ def _name_keys(given: set[str]) -> dict[str, str]:
         return {}
     spellings = pl.Series(list(given))
     return dict(zip(spellings, names.name_key(spellings), strict=True))
+
+
+def periods(report: Row) -> list[Row]:
+    return [period for name in PERIOD_FIELDS for period in report[name] or ()]
 
 
 def formerly_named(connection: Connection, name_keys: Iterable[str]) -> list[int]:

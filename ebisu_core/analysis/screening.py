@@ -1,5 +1,7 @@
 """Vessels on a BADDIE list that are also on another list."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Connection
 
 from ebisu_core.analysis import entries, leads, reports
@@ -14,9 +16,9 @@ def hits(connection: Connection, versions: Versions) -> list[Row]:
     Those in force on both sides come first, then those whose listing is.
     """
     imos = distinct(_listed(connection, versions), "imo")
-    standing = [r for r in reports.find(connection, versions, "imo", imos) if r["stands"]]
+    known = entries.by_vessel(reports.find(connection, versions, "imo", imos), versions)
     found = []
-    for imo, hull in grouped(entries.by_vessel(standing, versions).values(), "imo").items():
+    for imo, hull in grouped(_present(known.values(), versions), "imo").items():
         listed = [entries.brief(e) for e in entries.ordered(hull) if is_baddie(e)]
         others = [entries.brief(e) for e in entries.ordered(hull) if not is_baddie(e)]
         if listed and others:
@@ -31,18 +33,23 @@ def unconfirmed(connection: Connection, versions: Versions) -> list[Row]:
     known = entries.by_vessel(listed, versions)
     sought = {key: leads.Marks.of(found) for key, found in grouped(listed, "vessel_id").items()}
     found = [
-        pick(known[vessel_id], "imo") | _sides([entries.brief(known[vessel_id])], standing)
+        pick(known[vessel_id], "imo") | _sides([entries.brief(known[vessel_id])], others)
         for vessel_id, alike in leads.find(connection, versions, sought, listed=False).items()
-        if (standing := [lead for lead in alike if lead["state"] in entries.STANDING])
+        if entries.is_present(known[vessel_id], versions) and (others := _present(alike, versions))
     ]
     return sorted(
         found,
         key=lambda lead: (
             *_urgency(lead),
             -leads.strength(lead["also_on"][0]),
+            lead["listed_on"][0]["flag"] not in distinct(lead["also_on"], "flag"),
             lead["listed_on"][0]["vessel_id"],
         ),
     )
+
+
+def _present(found: Iterable[Row], versions: Versions) -> list[Row]:
+    return [entry for entry in found if entries.is_present(entry, versions)]
 
 
 def _sides(listed: list[Row], others: list[Row]) -> Row:
@@ -60,14 +67,14 @@ def _urgency(hit: Row) -> tuple[bool, bool]:
 
 
 def _listed(connection: Connection, versions: Versions) -> list[Row]:
-    """The `vessel_id` and `imo` of each report in the versions of the BADDIE lists."""
+    """The `vessel_id` and `imo` of each report in these versions of the BADDIE lists, or later."""
     return [
         report
         for version in versions.baddies
         for report in rows(
             connection,
             """SELECT vessel_id, imo FROM vessel_history WHERE report_id BETWEEN :first AND :last
-                AND since <= :moment AND (until IS NULL OR until > :moment)""",
+                AND (until IS NULL OR until > :moment)""",
             first=version["source_id"] * BLOCK,
             last=(version["source_id"] + 1) * BLOCK - 1,
             moment=version["moment"],

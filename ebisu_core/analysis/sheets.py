@@ -46,7 +46,7 @@ def hits(found: Iterable[Row]) -> pl.DataFrame:
 
 def fleet(answers: Iterable[Row]) -> pl.DataFrame:
     """A line for each row of the user's file."""
-    cited = ("listed_on", "leads", "authorised", "also_on")
+    cited = ("listed_on", "leads", "authorised", "also_on", "candidates")
     lines = (
         answer | _prefixed("given", answer["given"]) | {k: list(_cite(answer[k])) for k in cited}
         for answer in answers
@@ -63,9 +63,11 @@ def fleet(answers: Iterable[Row]) -> pl.DataFrame:
 def _cite(entries: list[Row]) -> Iterator[str]:
     for entry in entries:
         until = f" until {entry['in_force_until']}" if entry["in_force_until"] else ""
-        alike = f", same {' and '.join(entry['matched_on'])}" if "matched_on" in entry else ""
+        alike = "".join(f", same {what} {value}" for what, value in entry.get("shared", {}).items())
+        number = f" (IMO {entry['imo']})" if entry["imo"] and alike else ""
         yield (
-            f"{entry['source']}: {entry['name'] or 'no name'}, {entry['state']}{until}{alike} "
+            f"{entry['source']}: {entry['name'] or 'no name'}{number}, "
+            f"{entry['state']}{until}{alike} "
             f"({entry['data_date']}, {entry['file_name']} row {entry['row']})"
         )
 

@@ -1,4 +1,4 @@
-"""How each source stands: how old its data is, and how its last run went, and when it is due."""
+"""How each source stands: how old its data is, how its last run went, and when it is due."""
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
@@ -48,8 +48,8 @@ def health(
 
 
 def last_run(connection: Connection, source: str) -> Row:
-    query = "SELECT started_at, finished_at, failures, fault FROM last_runs WHERE source = :source"
-    never = {"started_at": None, "finished_at": None, "failures": 0, "fault": None}
+    never = dict.fromkeys(["started_at", "finished_at", "resume_at", "fault"]) | {"failures": 0}
+    query = f"SELECT {', '.join(never)} FROM last_runs WHERE source = :source"
     return next(iter(rows(connection, query, source=source)), never)
 
 
@@ -65,7 +65,7 @@ def next_run(settings: Settings, last: Row, now: datetime) -> datetime | None:
     if last["failures"]:
         pause = min(FIRST_RETRY * 2 ** min(last["failures"] - 1, 20), LONGEST_RETRY)
         due = min(due, datetime.fromisoformat(last["finished_at"]) + pause)
-    return due
+    return max(due, datetime.fromisoformat(last["resume_at"])) if last["resume_at"] else due
 
 
 def waiting_alerts(connection: Connection) -> Row:

@@ -7,7 +7,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from ebisu_core.analysis.rows import Row, rows
+from ebisu_core.analysis.rows import Row, pick, rows
 from ebisu_core.store.tables import BLOCK, end_of
 
 
@@ -44,6 +44,10 @@ class Versions:
     @property
     def baddies(self) -> list[Row]:
         return [version for version in self.by_source.values() if is_baddie(version)]
+
+    @property
+    def checked_against(self) -> list[Row]:
+        return [pick(version, "source", "data_date") for version in self.baddies]
 
     @property
     def can_clear(self) -> bool:

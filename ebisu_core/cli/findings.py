@@ -7,6 +7,7 @@ from ebisu_core.cli.context import App, any_source, json_option, pass_app
 from ebisu_core.cli.output import Columns, print_json, print_table, say, show
 from ebisu_core.cli.pages import page_option, paging, say_place
 from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.text import count
 
 
 @click.command()
@@ -31,6 +32,9 @@ def conflicts(
         return print_json(shown.items)
     if not shown.total:
         return say("No conflicts.")
+    counts = conflicts.by_kind(found, source)
+    kinds = (f"{n:,} {name}" for name, n in counts.items() if n and kind in (None, name))
+    say(f"{count(shown.total, 'conflict')}: {', '.join(kinds)}", bold=True)
     tables.print_conflicts(shown.items)
     return say_place(shown)
 
@@ -52,10 +56,10 @@ def quality(app: App, source: str | None, last: int, as_json: bool) -> None:
         "vessels": "vessels",
         "complete": lambda row: tables.percent(row["completeness"]),
         "problems": "problems",
-        "of rows": lambda row: tables.percent(row["problem_share"]),
+        "of rows": lambda row: tables.percent(row["problem_share"], 1),
         "rejected": "rejected",
         "hulls compared": "hulls_compared",
-        "agreement": lambda row: tables.percent(row["agreement"]),
+        "agreement": lambda row: tables.percent(row["agreement"], 1),
         "file": "file_name",
     }
     with app.reading(source) as connection:

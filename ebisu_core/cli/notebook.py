@@ -27,7 +27,12 @@ _SHIP: Columns = {
 @click.argument("text", required=False)
 @click.option("--tag", "tags", multiple=True, help="Add a tag. Without QUERY, list its vessels.")
 @click.option("--untag", "untags", multiple=True, metavar="TAG", help="Take a tag off.")
-@click.option("--remove", type=int, metavar="NOTE", help="Delete the note with this number.")
+@click.option(
+    "--remove",
+    type=click.IntRange(1, 2**31 - 1),
+    metavar="NOTE",
+    help="Delete the note with this number.",
+)
 @json_option
 @pass_app
 def note(

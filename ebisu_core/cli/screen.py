@@ -27,13 +27,16 @@ if TYPE_CHECKING:
 #: Below the hits, this many leads are shown. `--leads` pages through them all.
 _FIRST_LEADS = 10
 
-_SIDES: Columns = {
-    "": "side",
+#: A row that cannot be identified is shown with this many of the ships that it may be.
+_GUESSES = 3
+
+_ENTRIES: Columns = {
     "source": "source",
     **tables.WHO,
     "entry": tables.standing,
     "evidence": tables.evidence,
 }
+_SIDES: Columns = {"": "side", **_ENTRIES}
 _ANSWERS: Columns = {
     "row": "row",
     "you gave": lambda row: " ".join(filter(None, row["given"].values())),
@@ -42,7 +45,7 @@ _ANSWERS: Columns = {
     "authorised": lambda row: _authorised(row) if row["reference"] else None,
     "confirmed by": lambda row: row["confirmation_count"] if row["reference"] else None,
     "risk": tables.risk,
-    "remarks": lambda row: "\n".join([*row["risk_reasons"], *row["problems"]]),
+    "remarks": lambda row: "\n".join([*row["risk_reasons"], *row["problems"], *_guesses(row)]),
 }
 
 
@@ -169,9 +172,11 @@ def _print_sides(found: Sequence[Row], wanted: Paging) -> None:
 
 def _lines(found: Sequence[Row]) -> Iterator[Row]:
     for hit in found:
-        yield from (entry | {"side": "LISTED"} for entry in hit["listed_on"])
-        for entry in hit["also_on"]:
-            yield entry | {"side": f"same {', '.join(entry.get('matched_on', ['IMO']))}"}
+        yield from (
+            entry | {"side": "LISTED" if entry["in_force"] else "listing"}
+            for entry in hit["listed_on"]
+        )
+        yield from (entry | {"side": tables.likeness(entry)} for entry in hit["also_on"])
         yield {}
 
 
@@ -181,17 +186,18 @@ def _print_answers(answers: Sequence[Row], wanted: Paging | None) -> None:
         page = wanted.through(answers)
         print_table(page.items, _ANSWERS, empty="No rows.")
         say_place(page)
+        _print_cited("Authorisations", page.items, "authorised", _ENTRIES)
     # Listings and leads are of the whole file: nobody should have to page to find one.
-    whose: Columns = {"row": "of_row"}
-    for key, title, columns in (
-        ("listed_on", "Listings", {"source": "source", **tables.WHO, "entry": tables.standing}),
-        ("leads", "Unconfirmed leads", tables.LEADS),
-    ):
-        if cited := [entry | {"of_row": a["row"]} for a in answers for entry in a[key]]:
-            tables.heading(title)
-            print_table(cited, {**whose, **columns, "evidence": tables.evidence})
+    _print_cited("Listings", answers, "listed_on", _ENTRIES)
+    _print_cited("Unconfirmed leads", answers, "leads", tables.LEADS)
     tables.heading(f"{count(len(answers), 'row')}: {_tally(answers, 'match')}")
     say(f"IUU and sanctions lists: {_tally(answers, 'listed')}")
+
+
+def _print_cited(title: str, answers: Sequence[Row], key: str, columns: Columns) -> None:
+    if cited := [entry | {"of_row": answer["row"]} for answer in answers for entry in answer[key]]:
+        tables.heading(title)
+        print_table(cited, {"row": "of_row", **columns})
 
 
 def _tally(answers: Sequence[Row], key: str) -> str:
@@ -200,14 +206,27 @@ def _tally(answers: Sequence[Row], key: str) -> str:
 
 
 def _authorised(answer: Mapping[str, Any]) -> str:
+    """Each list once, with the last of its ends."""
+    ends: dict[str, list[str | None]] = {}
+    for entry in answer["authorised"]:
+        ends.setdefault(entry["source"], []).append(entry["in_force_until"])
     lines = (
-        f"{entry['source']} until {entry['in_force_until'] or 'no stated date'}"
-        for entry in answer["authorised"]
+        f"{source}, no end date" if None in days else f"{source} until {max(filter(None, days))}"
+        for source, days in ends.items()
     )
     return "\n".join(lines) or "nowhere"
 
 
+def _guesses(answer: Mapping[str, Any]) -> Iterator[str]:
+    ships = {entry["imo"] or tables.who(entry).upper(): entry for entry in answer["candidates"]}
+    for entry in list(ships.values())[:_GUESSES]:
+        number = f"IMO {entry['imo']}" if entry["imo"] else f"id {entry['vessel_id']}"
+        yield f"may be {tables.who(entry)}, {number}"
+    if len(ships) > _GUESSES:
+        yield f"or one of {len(ships) - _GUESSES:,} more"
+
+
 def _say_versions(versions: Versions) -> None:
-    if lists := [f"{version['source']} of {version['data_date']}" for version in versions.baddies]:
+    if lists := tables.checked_against(versions.checked_against):
         day = f" for {versions.day}" if versions.day else ""
-        say(f"Checked{day} against {', '.join(lists)}.")
+        say(f"Checked{day} against {lists}.")

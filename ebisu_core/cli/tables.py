@@ -1,6 +1,6 @@
 """The tables that several commands print."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,8 +8,8 @@ from ebisu_core.cli.output import Columns, Row, as_text, print_table, say
 from ebisu_core.text import count
 
 
-def percent(share: float | None) -> str | None:
-    return None if share is None else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str | None:
+    return None if share is None else f"{share:.{decimals}%}"
 
 
 def risk(row: Row) -> str:
@@ -37,14 +37,11 @@ def what_changed_briefly(row: Row) -> str:
 
 
 def _shift(old: object, new: object) -> str:
+    from ebisu_core.analysis.changes import list_changes
+
     if isinstance(old, list) and isinstance(new, list):
-        return ", ".join(_list_shift(old, new))
+        return ", ".join(f"{sign} {as_text(item)}" for sign, item in list_changes(old, new))
     return f"{as_text(old) or '(none)'} -> {as_text(new) or '(none)'}"
-
-
-def _list_shift(old: list[object], new: list[object]) -> Iterator[str]:
-    yield from (f"- {as_text(item)}" for item in old if item not in new)
-    yield from (f"+ {as_text(item)}" for item in new if item not in old)
 
 
 CHANGES: Columns = {
@@ -88,6 +85,15 @@ def standing(entry: Row) -> str:
     return f"{entry['state']} until {until}" if until else str(entry["state"])
 
 
+def likeness(entry: Row) -> str:
+    shared = (f"same {what} {value}" for what, value in entry.get("shared", {}).items())
+    return ", ".join(shared) or "same IMO"
+
+
+def checked_against(versions: Iterable[Row]) -> str:
+    return ", ".join(f"{version['source']} of {version['data_date']}" for version in versions)
+
+
 def who(row: Row) -> str:
     return f"{row['name'] or '(no name)'} ({row['flag'] or 'no flag'})"
 
@@ -124,7 +130,7 @@ WHO: Columns = {"IMO": "imo", "name": "name", "flag": "flag", "call sign": "call
 _CONFLICTS: Columns = {**WHO, "source": "source", "evidence": evidence}
 
 LEADS: Columns = {
-    "same": "matched_on",
+    "match": likeness,
     "source": "source",
     **WHO,
     "entry": standing,

@@ -1,6 +1,7 @@
 """The `vessel` command: who is this, who vouches for it, and should I worry?"""
 
 from collections.abc import Callable
+from operator import itemgetter
 
 import click
 
@@ -9,7 +10,7 @@ from ebisu_core.cli.context import App, json_option, pass_app
 from ebisu_core.cli.output import Columns, Row, print_json, print_table, say
 from ebisu_core.cli.pages import page_option, paging, say_place
 from ebisu_core.text import count
-from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
+from ebisu_core.vessels.fields import PERIOD_FIELDS
 
 #: More sources than this do not fit side by side in a terminal.
 _ABREAST = 4
@@ -73,7 +74,10 @@ def _print_dossier(ship: Row) -> None:
     number = f"IMO {ship['imo']}" if ship["imo"] else f"no IMO number, id {ship['reference']}"
     say(f"{tables.who(ship)}, {number}", bold=True)
     say(f"First seen {ship['first_seen']}, last seen {ship['last_seen']}")
-    say(f"IUU and sanctions lists: {ship['listed']}")
+    lists = tables.checked_against(ship["checked_against"])
+    say(
+        f"IUU and sanctions lists: {ship['listed']}{f' (checked against {lists})' if lists else ''}"
+    )
     say(f"Risk: {tables.risk(ship) or 0}")
     for reason in ship["risk_reasons"]:
         say(f"  {reason}")
@@ -105,16 +109,20 @@ def _print_dossier(ship: Row) -> None:
 
 
 def _print_abreast(entries: list[Row]) -> None:
+    from ebisu_core.analysis.dossier import SIDE_BY_SIDE
+
     def line(label: str, cell: Callable[[Row], object]) -> Row:
         return {"": label} | {str(place): cell(entry) for place, entry in enumerate(entries)}
 
-    def field(name: str) -> Row:
-        return line(name.replace("_", " "), lambda entry: entry[name])
-
+    evidence = {
+        "vessel_id": "vessel id",
+        "data_date": "data date",
+        "file_name": "file",
+        "row": "row",
+    }
     lines = [
         line("entry", tables.standing),
-        *(field(name) for name in FIELDS if name not in PERIOD_FIELDS),
-        *map(field, ("first_seen", "last_seen", "vessel_id", "data_date", "file_name", "row")),
+        *(line(label, itemgetter(name)) for name, label in (SIDE_BY_SIDE | evidence).items()),
     ]
     sources = [entry["source"] for entry in entries]
     # One list can have two vessels under an IMO number, and each needs a heading of its own.
@@ -130,6 +138,6 @@ def _periods(name: str) -> Columns:
     return {
         "source": "source",
         **{part: part for part in PERIOD_FIELDS[name]},
-        "entry": lambda row: row["status"] if row["is_current"] else "past version",
+        "entry": lambda row: (row["status"] or "current") if row["is_current"] else "past version",
         "evidence": tables.evidence,
     }

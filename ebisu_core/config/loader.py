@@ -46,8 +46,9 @@ class _Document:
             raise ConfigError(f"cannot read {self.path}: {error.strerror}") from None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
+            problem = ", ".join(filter(None, [error.context, error.problem]))
             raise ConfigError(
-                f"{self.path}:{line}: not valid YAML: {error.problem}. "
+                f"{self.path}:{line}: not valid YAML: {problem}. "
                 "Indent with spaces, and quote values that hold : # * or ${...}."
             ) from None
         except yaml.YAMLError:
@@ -82,8 +83,7 @@ class _Document:
             if not isinstance(defaults, dict):
                 raise self._error((*place, "<<"), "only a mapping can be merged")
             own = defaults | own
-        # A key left empty means its default, except in a lookup, where it blanks the value.
-        return {k: v for k, v in own.items() if v is not None or "lookups" in place[2:3]}
+        return own
 
     def explain(self, error: ErrorDetails) -> str:
         place = tuple(part for part in error["loc"] if part != "[key]")
@@ -94,6 +94,10 @@ class _Document:
             message = "this key is required"
         elif kind in ("model_type", "dict_type"):
             message = "expected `key: value` lines here"
+        elif kind == "bool_parsing":
+            message = f"should be true or false, not {_given(error['input'])}"
+        elif error["input"] is None:
+            message = "give it a value, or leave the key out"
         elif kind == "too_short":
             message = "give at least one value, or leave the key out"
         elif kind != "value_error":
@@ -118,7 +122,7 @@ def _likely_key(place: Place) -> str:
     key, pattern = str(place[-1]), ".".join(str(p).replace(".", "") for p in place[:-1])
     here = next(s for where, s in SECTIONS.items() if re.fullmatch(_regex(where), pattern))
     homes = (where for where, section in SECTIONS.items() if key in section.key_names())
-    if (home := next(homes, None)) is not None:
+    if (home := next(homes, None)) is not None and f"{key}s" not in here.key_names():
         return f"It belongs {f'under {home}' if home else 'at the top level'}."
     return suggest(key, here.key_names())
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -9,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ebisu_core import limits
-from ebisu_core.config import times
+from ebisu_core.config import secrets, times
 from ebisu_core.declaration import Category, DecimalMark
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.vessels.dates import DateOrder
@@ -46,12 +47,30 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _folder(text: object) -> object:
+    try:
+        return Path(secrets.expand(text)).expanduser() if isinstance(text, str) else text
+    except (ConfigError, RuntimeError) as error:
+        raise ValueError(str(error)) from None
+
+
+def _share(value: object) -> object:
+    with suppress(ValueError):
+        if 0 <= float(str(value)) <= 1:
+            return value
+    raise ValueError("should be a number from 0 to 1, such as 0.25")
+
+
+def _filled(entries: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entries.items() if value is not None}
+
+
 def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
 Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, BeforeValidator(_share)]
 Duration = Annotated[timedelta, BeforeValidator(times.duration)]
 FieldName = Annotated[
     str, one_of("a canonical field", FIELDS, " A field of your own goes under `extras`.")
@@ -64,6 +83,14 @@ class Section(BaseModel):
     @classmethod
     def key_names(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, entries: object) -> object:
+        if not isinstance(entries, dict):
+            return {} if entries is None else entries
+        known = cls.key_names()
+        return {k: v for k, v in entries.items() if v is not None or k not in known}
 
 
 class ColumnEntry(Section):
@@ -135,7 +162,7 @@ class Settings(Section):
     volatile: Texts = []
     lookups: dict[str, dict[str, str | None]] = {}
     key: Annotated[list[Texts], BeforeValidator(_as_list), Field(min_length=1)] | None = None
-    options: dict[str, Any] = {}
+    options: Annotated[dict[str, Any], AfterValidator(_filled)] = {}
     # For `plugin: table`.
     columns: dict[FieldName, ColumnEntry] = {}
     extras: dict[str, ColumnEntry] = {}
@@ -147,6 +174,8 @@ class Settings(Section):
             raise ValueError("a `table` source needs `category` and `columns`")
         if self.plugin != "table" and (self.columns or self.extras or self.constants):
             raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
+        for name in sorted(self.columns.keys() & self.constants):
+            raise ValueError(f"{name!r} is under both `columns` and `constants`: keep one")
         return self
 
 
@@ -154,7 +183,7 @@ class Config(Section):
     """The whole file."""
 
     database: str = Field("sqlite:///ebisu.db", repr=False)
-    data_dir: Path = Path("vessel_data")
+    data_dir: Annotated[Path, BeforeValidator(_folder)] = Path("vessel_data")
     risk: dict[Annotated[str, one_of("a risk rule", WEIGHTS)], Share] = {}
     alerts: Alerts | None = None
     sources: dict[Annotated[str, AfterValidator(_source_name)], Settings] = {}

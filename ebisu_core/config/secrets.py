@@ -32,6 +32,11 @@ def expand(text: str) -> str:
 
 def conceal(settings: str, url: str, headers: Mapping[str, str]) -> None:
     """Makes `redact` hide the variables named in `settings`, and what looks like a credential."""
+    if (whole := _VARIABLE.fullmatch(url)) and (url := os.environ.get(whole[1], "")):
+        # An address relative to this one repeats its folders, which may hold a token.
+        folder = url.partition("?")[0].rpartition("/")[0]
+        if folder.count("/") > 2:
+            _stand_ins[folder] = f"{whole[0]}/.."
     named = [*_PARAMETER.findall(url), *headers.items()]
     literal = [
         word for name, value in named if _SENSITIVE.search(name) for word in value.split()[-1:]

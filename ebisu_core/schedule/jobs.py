@@ -16,12 +16,16 @@ from ebisu_core.analysis import status
 from ebisu_core.config import Config
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.files import File
+from ebisu_core.intake.http import DownloadError
 from ebisu_core.pipeline import Request
 from ebisu_core.results import Result
 from ebisu_core.runner import Runner, bind, failure
 from ebisu_core.store.claims import claim
 from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import LastRun
+
+#: However long a pause a server asks for, a source is tried again after this many seconds.
+_LONGEST_PAUSE = 86_400
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class Work:
 
     def _run(self, name: str, named: File | None) -> Iterator[bool]:
         """One source. It pauses once, with its download under way, until its turn to import."""
-        started, results = self.job.now(), []
+        started, results, pause = self.job.now(), [], 0.0
         self.tell(Turn(name))
         with ExitStack() as claims:
             try:
@@ -98,8 +102,10 @@ class Work:
                 self.tell(results[-1])
                 if isinstance(error, ConfigError):
                     self.tell(ConfigError(results[-1].message))
+                if isinstance(error, DownloadError):
+                    pause = min(error.retry_after, _LONGEST_PAUSE)
             if results:
-                conclude(self.database, self.job, name, started, results)
+                conclude(self.database, self.job, name, started, results, pause)
         self.tell(Done(name))
 
     def _runner(self, name: str, claims: ExitStack) -> Runner | None:
@@ -139,9 +145,17 @@ def not_due(database: Database, job: Job, name: str) -> Result | None:
 
 
 def conclude(
-    database: Database, job: Job, name: str, started: datetime, results: list[Result]
+    database: Database,
+    job: Job,
+    name: str,
+    started: datetime,
+    results: list[Result],
+    pause: float = 0,
 ) -> None:
-    """Stores how a source's run went, if the database will take it, with an alert if it failed."""
+    """Stores how a source's run went, if the database will take it, with an alert if it failed.
+
+    `pause` is for how many seconds its server asked to be left alone.
+    """
     if job.request.dry_run:
         return
     faults = [result for result in results if not result.ok]
@@ -151,6 +165,7 @@ def conclude(
             return
         if not job.request.named:
             last.started_at = started
+            last.resume_at = job.now() + timedelta(seconds=pause) if pause else None
         last.finished_at = job.now()
         if faults:
             last.failures, last.fault = last.failures + 1, faults[-1].summary

@@ -58,7 +58,7 @@ class Worker:
     def receive(self, seconds: float) -> Event | None:
         """The next event, or None if the worker has ended. Raises TimeoutError if it is late."""
         try:
-            return self._events.get(timeout=max(0, seconds))
+            return self._events.get(timeout=min(max(0, seconds), threading.TIMEOUT_MAX))
         except Empty:
             raise TimeoutError from None
 
@@ -88,7 +88,13 @@ class Worker:
 
 def _may_fork() -> bool:
     """A fork saves half a second of imports, but copies no thread, and Polars needs its own."""
-    return sys.platform == "linux" and threading.active_count() == 1 and "polars" not in sys.modules
+    return (
+        sys.platform == "linux"
+        and threading.active_count() == 1
+        and "polars" not in sys.modules
+        # A host that reaps children by itself would take the worker's exit code.
+        and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL
+    )
 
 
 class _Fork:

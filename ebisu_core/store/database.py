@@ -97,6 +97,9 @@ def _resolve(address: str, folder: Path) -> URL:
         url = URL.create("")
     backend = url.drivername.partition("+")[0]
     if backend in ("postgresql", "postgres"):
+        # The rest of such a password would be taken for the host, and shown in errors.
+        if url.password and "@" in address.split(":", 2)[2].partition("@")[2]:
+            raise ConfigError("write an @ in the database's password as %40, or use PGPASSWORD")
         return url.set(drivername="postgresql+psycopg")
     if backend == "sqlite" and url.database == ":memory:":
         return url

@@ -25,6 +25,8 @@ class LastRun(SQLModel, table=True):
     #: Runs in a row that had a refusal or a failure, and what went wrong in the last.
     failures: int = 0
     fault: str | None = typed(TEXT, default=None)
+    #: Its server asked to be left alone until then.
+    resume_at: datetime | None = typed(TIME, default=None)
     #: What has been alerted since the source last ran well.
     alerted: list[str] = typed(JSON, default_factory=list)
 

@@ -23,6 +23,7 @@ RULES: dict[str, tuple[float, str]] = {
     "delisted": (0.1, "taken off an IUU or sanctions list"),
     # These judge a hull's whole history, as do `listed` and `returned`.
     "formerly_listed": (0.5, "formerly on an IUU or sanctions list"),
+    "new_identity": (0.5, "renamed and reflagged together"),
     "flag_hopping": (0.3, "three or more flags"),
     "repeated_renaming": (0.3, "three or more names"),
 }
@@ -50,6 +51,7 @@ def history_rules(
     *,
     listed_by: Sequence[str],
     once_listed_by: Sequence[str],
+    new_identities: Sequence[str],
     flags: Sequence[str],
     names: Sequence[str],
     returned_to: Sequence[str],
@@ -58,6 +60,7 @@ def history_rules(
     facts = {
         "listed": listed_by,
         "formerly_listed": () if listed_by else once_listed_by,
+        "new_identity": new_identities,
         "flag_hopping": flags if len(flags) >= HABIT else (),
         "repeated_renaming": names if len(names) >= HABIT else (),
         "returned": returned_to,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Path, Query
 
 from ebisu_core.analysis import changes, conflicts, dossier, feed, notebook, search, status
 from ebisu_core.analysis.paging import Page
-from ebisu_core.analysis.rows import Row, pick
+from ebisu_core.analysis.rows import Row
 from ebisu_core.analysis.versions import Versions
 from ebisu_core.web.parameters import ChangeFilter, Day, Kind, Leads, Paged, Source, TheSite
 
@@ -115,8 +115,9 @@ def screening(site: TheSite, paging: Paged, on: Day = None, leads: Leads = False
     with site.reading() as connection:
         page = paging.through(site.screening(connection, on, leads=leads))
         versions = Versions.on(connection, on)
-    lists = [pick(version, "source", "data_date") for version in versions.baddies]
-    return Screening(**vars(page), checked_against=lists, caveats=versions.caveats())
+    return Screening(
+        **vars(page), checked_against=versions.checked_against, caveats=versions.caveats()
+    )
 
 
 @router.get("/notebook")

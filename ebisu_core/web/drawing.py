@@ -1,12 +1,12 @@
 """The geometry of the charts, in percent of their boxes. The templates turn it into SVG."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from math import log
 
 from ebisu_core.analysis.rows import Row, distinct, grouped
-from ebisu_core.vessels.fields import PERIOD_FIELDS
 
 #: As many as the style sheet has.
 SHADES, COLOURS = 6, 6
@@ -20,8 +20,10 @@ def heat_map(overlaps: list[Row]) -> Row:
     """The sources that share most come first, and shades follow the logarithm of a count."""
     shared = {(p["source_1"], p["source_2"]): p["shared_vessels"] for p in overlaps}
     shared |= {(other, one): count for (one, other), count in shared.items()}
-    sources = sorted({one for one, _ in shared})
-    sources.sort(key=lambda one: -sum(shared.get((one, other), 0) for other in sources))
+    totals: Counter[str] = Counter()
+    for (one, _), count in sorted(shared.items()):
+        totals[one] += count
+    sources = [source for source, _ in totals.most_common()]
     most = max(shared.values(), default=1)
     cells = {
         pair: {"count": count, "shade": 1 + round((SHADES - 1) * log(count) / log(max(most, 2)))}
@@ -53,7 +55,7 @@ def stacked_bars(periods: list[Row]) -> Row:
 
 def _round_up(number: int) -> int:
     """The least round number above it that divides into four round steps."""
-    steps = (first * 10**power for power in range(12) for first in (1, 2, 3, 5, 8))
+    steps = (first * 10**power // 10 for power in range(12) for first in (10, 15, 20, 30, 50, 75))
     return 4 * next(step for step in steps if 4 * step > number)
 
 
@@ -80,28 +82,31 @@ class _Axis:
 
 
 def timeline(ship: Row) -> Row:
-    """For each source, a bar for each stretch, and the periods that it states, on one axis."""
-    periods = [period for name in PERIOD_FIELDS for period in ship[name] if period["from"]]
+    """For each source, a bar for each stretch and a line for each period it states, on one axis."""
+    periods = (period for stretch in ship["timeline"] for period in stretch["periods"])
     first, last = (date.fromisoformat(ship[key]) for key in ("first_seen", "last_seen"))
-    begun = (date.fromisoformat(period["from"]) for period in periods)
+    begun = map(date.fromisoformat, distinct(periods, "from"))
     first = max(min([first, *begun]), first - _LOOK_BACK)
     last = max([last, *map(date.fromisoformat, distinct(ship["timeline"], "to"))])
     margin = max((last - first) / 7, timedelta(days=21))
     axis = _Axis(first - margin / 4, last + margin)
 
     identities = list(grouped(ship["timeline"], "name_key", "flag"))
-    stated = grouped(periods, "source")
+
+    def drawn(stretch: Row) -> Row:
+        dated = (period for period in stretch["periods"] if period["from"])
+        return {
+            **stretch,
+            **axis.bar(stretch["from"], stretch["to"]),
+            "colour": identities.index((stretch["name_key"], stretch["flag"])) % COLOURS,
+            "periods": [period | axis.bar(period["from"], period["to"]) for period in dated],
+        }
+
     lanes = [
         {
             "source": source,
             "category": stretches[0]["category"],
-            "stretches": [
-                stretch
-                | axis.bar(stretch["from"], stretch["to"])
-                | {"colour": identities.index((stretch["name_key"], stretch["flag"])) % COLOURS}
-                for stretch in stretches
-            ],
-            "periods": [p | axis.bar(p["from"], p["to"]) for p in stated.get(source, ())],
+            "stretches": list(map(drawn, stretches)),
         }
         for source, stretches in grouped(ship["timeline"], "source").items()
     ]

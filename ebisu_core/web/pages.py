@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from ebisu_core.analysis import changes, conflicts
+from ebisu_core.analysis import changes, conflicts, status
+from ebisu_core.analysis.dossier import SIDE_BY_SIDE
 from ebisu_core.analysis.paging import Page, Paging
-from ebisu_core.analysis.rows import Row, distinct
-from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
+from ebisu_core.analysis.rows import Row
 from ebisu_core.vessels.risk import HIGH
 from ebisu_core.web import api, drawing
 from ebisu_core.web.parameters import Source, TheSite
@@ -16,7 +16,14 @@ from ebisu_core.web.rendering import render
 
 router = APIRouter(include_in_schema=False)
 
+
+def _source_names(site: TheSite) -> list[str]:
+    with site.reading() as connection:
+        return status.names(connection, site.config.sources)
+
+
 Health = Annotated[list[Row], Depends(api.source_health)]
+Names = Annotated[list[str], Depends(_source_names)]
 
 
 @router.get("/")
@@ -53,9 +60,9 @@ def source(request: Request, site: TheSite, sources: Health, name: str) -> Respo
 
 @router.get("/changes")
 def change_log(
-    request: Request, sources: Health, found: Annotated[Page, Depends(api.change_log)]
+    request: Request, sources: Names, found: Annotated[Page, Depends(api.change_log)]
 ) -> Response:
-    return render(request, "changes", found=found, sources=distinct(sources, "source"))
+    return render(request, "changes", found=found, sources=sources)
 
 
 @router.get("/search")
@@ -67,23 +74,20 @@ def search(request: Request, found: Annotated[api.Candidates, Depends(api.candid
 
 @router.get("/vessels/{reference}")
 def vessel(request: Request, ship: Annotated[Row, Depends(api.vessel)]) -> Response:
-    fields = [name for name in FIELDS if name not in PERIOD_FIELDS]
-    return render(request, "vessel", ship=ship, fields=fields, drawn=drawing.timeline(ship))
+    return render(request, "vessel", ship=ship, fields=SIDE_BY_SIDE, drawn=drawing.timeline(ship))
 
 
 @router.get("/conflicts")
 def conflict_list(
     request: Request,
     site: TheSite,
-    sources: Health,
+    sources: Names,
     found: Annotated[Page, Depends(api.conflict_list)],
     source: Source = None,
 ) -> Response:
     with site.reading() as connection:
         counts = conflicts.by_kind(site.conflicts(connection), source)
-    return render(
-        request, "conflicts", found=found, counts=counts, sources=distinct(sources, "source")
-    )
+    return render(request, "conflicts", found=found, counts=counts, sources=sources)
 
 
 @router.get("/screening")

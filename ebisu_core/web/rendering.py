@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ebisu_core import __version__
-from ebisu_core.analysis.changes import TELLING
+from ebisu_core.analysis.changes import TELLING, list_changes
 from ebisu_core.text import count
 from ebisu_core.vessels.risk import HIGH
 
@@ -42,13 +42,16 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(version=__version__, count=count, HIGH=HIGH, TELLING=TELLING)
+_TEMPLATES.globals.update(
+    version=__version__, count=count, HIGH=HIGH, TELLING=TELLING, list_changes=list_changes
+)
 _TEMPLATES.filters.update(
     text=_text,
     number=lambda number: "" if number is None else f"{number:,}",
-    percent=lambda share: "" if share is None else f"{share:.0%}",
+    percent=lambda share, decimals: f"{share:.{decimals}%}",
     at=lambda place: f"{place:.2f}%",
 )
+_TEMPLATES.tests["list"] = lambda value: isinstance(value, list)
 _TEMPLATES.tests["troubled"] = lambda source: (
     source["failing"] or source["stale"] or source["last_status"] in ("refused", "failed")
 )

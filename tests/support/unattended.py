@@ -17,7 +17,7 @@ declaration = Declaration(category={category!r}, publisher="Example", layouts=[L
 
 
 def plugin(project, name, code="", category="RFMO"):
-    """Installs a plugin that reads the invented fleets, with these hooks. Gives a source's entry."""
+    """Installs a plugin that reads the invented fleets. Gives a source's entry."""
     project.install(name, _PLUGIN.format(category=category) + textwrap.dedent(code))
     return {"plugin": name}
 

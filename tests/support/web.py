@@ -52,8 +52,9 @@ class Site:
         return answer(request) if callable(answer) else answer
 
     def hook(self, path="/hook", *answers):
-        """An Apprise address that posts here."""
-        return self.serve(path, *answers or [reply()]).replace("http:", "json:")
+        """An Apprise address that posts here, and is patient enough for a loaded machine."""
+        url = self.serve(path, *answers or [reply()])
+        return url.replace("http:", "json:") + "?cto=100&rto=100"
 
     def posted(self, path="/hook"):
         return [json.loads(request.body) for request in self.requests if request.path == path]

@@ -22,6 +22,15 @@ NextPage: TypeAlias = Callable[[Any, Mapping[str, str]], str | Params | None]
 stored_tags: ContextVar[Mapping[str, Tag]] = ContextVar("stored_tags")
 
 
+class DownloadError(EbisuError):
+    """A download failed, and trying again at once would not help."""
+
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        #: For how many seconds the server asked to be left alone.
+        self.retry_after = retry_after
+
+
 def download(
     source: Source,
     url: str | None = None,

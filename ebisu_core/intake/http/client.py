@@ -22,8 +22,9 @@ import httpx
 
 from ebisu_core import __version__, limits
 from ebisu_core.config import Settings, expand, redact
-from ebisu_core.errors import ConfigError, EbisuError
+from ebisu_core.errors import ConfigError
 from ebisu_core.files import Tag
+from ebisu_core.intake.http import DownloadError
 
 log = logging.getLogger("ebisu")
 # httpx logs every address in full, at INFO.
@@ -31,14 +32,10 @@ logging.getLogger("httpx").addFilter(lambda record: record.levelno > logging.INF
 
 _TRANSIENT = {408, 425, 429, 500, 502, 503, 504}
 _MOST_REDIRECTS = 10
-#: A server that asks for a longer pause is left alone until the source's next run.
+#: A server that asks for a longer pause is left to the scheduler.
 _LONGEST_WAIT = 120
 
 _tls = cache(httpx.create_ssl_context)
-
-
-class DownloadError(EbisuError):
-    """A download failed, and trying again at once would not help."""
 
 
 class _Setback(Exception):
@@ -115,7 +112,7 @@ class Client:
                 cause, asked, tried = redact(str(setback)), setback.wait, next(tries)
             if asked is None or asked > _LONGEST_WAIT or tried > self._limits.retries:
                 often = f" (tried {tried} times)" if tried > 1 else ""
-                raise DownloadError(f"cannot download {self.shown}: {cause}{often}")
+                raise DownloadError(f"cannot download {self.shown}: {cause}{often}", asked or 0)
             wait = max(asked, min(2 ** (tried - 1), 60))
             log.info("%s: %s; trying again in %.0f s", self.shown, cause, wait)
             time.sleep(wait)
