@@ -20,7 +20,7 @@ CREATE TABLE analyst_notes (
 	text TEXT NOT NULL, 
 	created_at DATETIME NOT NULL
 );
-INSERT INTO "analyst_notes" VALUES(1,'1000007',NULL,'Seen in port','2027-01-02 04:52:50.255842');
+INSERT INTO "analyst_notes" VALUES(1,'1000007',NULL,'Seen in port','2027-01-02 04:53:03.003698');
 CREATE TABLE analyst_tags (
 	tag_id INTEGER NOT NULL, 
 	imo TEXT, 
@@ -29,7 +29,7 @@ CREATE TABLE analyst_tags (
 	created_at DATETIME NOT NULL, 
 	PRIMARY KEY (tag_id)
 );
-INSERT INTO "analyst_tags" VALUES(1,'1000007',NULL,'checked','2027-01-02 04:52:50.256731');
+INSERT INTO "analyst_tags" VALUES(1,'1000007',NULL,'checked','2027-01-02 04:53:03.004568');
 CREATE TABLE analyst_watches (
 	watch_id INTEGER NOT NULL, 
 	imo TEXT, 
@@ -38,7 +38,7 @@ CREATE TABLE analyst_watches (
 	created_at DATETIME NOT NULL, 
 	PRIMARY KEY (watch_id)
 );
-INSERT INTO "analyst_watches" VALUES(1,'1000021',NULL,NULL,'2027-01-02 04:52:50.381608');
+INSERT INTO "analyst_watches" VALUES(1,'1000021',NULL,NULL,'2027-01-02 04:53:03.059888');
 CREATE TABLE batch_summaries (
 	batch_id INTEGER NOT NULL, 
 	source_id INTEGER NOT NULL, 
@@ -77,11 +77,11 @@ CREATE TABLE data_lineage (
 	PRIMARY KEY (lineage_id), 
 	FOREIGN KEY(source_id) REFERENCES original_sources_vessels (source_id)
 );
-INSERT INTO "data_lineage" VALUES(1,1,'0c7186ad60e9786afb3b4c77e84ebd0392858ff8566e81c01a0bb817769dc443','file-0.csv',329,'/data/file-0.csv','table','0.1.0','2027-01-02 04:52:49.339134');
-INSERT INTO "data_lineage" VALUES(2,1,'476d066f713b11bce53f370b13906d685837180455d748bf2c36ffc184b9d52f','file-1.csv',329,'/data/file-1.csv','table','0.1.0','2027-01-02 04:52:49.741825');
-INSERT INTO "data_lineage" VALUES(3,1,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','file-2.csv',264,'/data/file-2.csv','table','0.1.0','2027-01-02 04:52:49.871288');
-INSERT INTO "data_lineage" VALUES(4,2,'0c7186ad60e9786afb3b4c77e84ebd0392858ff8566e81c01a0bb817769dc443','file-3.csv',329,'/data/file-3.csv','table','0.1.0','2027-01-02 04:52:49.987794');
-INSERT INTO "data_lineage" VALUES(5,2,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','file-4.csv',264,'/data/file-4.csv','table','0.1.0','2027-01-02 04:52:50.087661');
+INSERT INTO "data_lineage" VALUES(1,1,'0c7186ad60e9786afb3b4c77e84ebd0392858ff8566e81c01a0bb817769dc443','file-0.csv',329,'/data/file-0.csv','table','0.1.0','2027-01-02 04:53:01.898724');
+INSERT INTO "data_lineage" VALUES(2,1,'476d066f713b11bce53f370b13906d685837180455d748bf2c36ffc184b9d52f','file-1.csv',329,'/data/file-1.csv','table','0.1.0','2027-01-02 04:53:02.375664');
+INSERT INTO "data_lineage" VALUES(3,1,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','file-2.csv',264,'/data/file-2.csv','table','0.1.0','2027-01-02 04:53:02.523066');
+INSERT INTO "data_lineage" VALUES(4,2,'0c7186ad60e9786afb3b4c77e84ebd0392858ff8566e81c01a0bb817769dc443','file-3.csv',329,'/data/file-3.csv','table','0.1.0','2027-01-02 04:53:02.668519');
+INSERT INTO "data_lineage" VALUES(5,2,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','file-4.csv',264,'/data/file-4.csv','table','0.1.0','2027-01-02 04:53:02.794551');
 CREATE TABLE download_tags (
 	source TEXT NOT NULL, 
 	url_hash TEXT NOT NULL, 
@@ -265,11 +265,11 @@ CREATE TABLE run_attempts (
 	message TEXT NOT NULL, 
 	PRIMARY KEY (attempt_id)
 );
-INSERT INTO "run_attempts" VALUES(1,'a','2027-01-02 04:52:49.716651','imported','file-0.csv',1,'data date 2025-01-01 (given)');
-INSERT INTO "run_attempts" VALUES(2,'a','2027-01-02 04:52:49.848308','imported','file-1.csv',2,'data date 2025-03-01 (given)');
-INSERT INTO "run_attempts" VALUES(3,'a','2027-01-02 04:52:49.964281','imported','file-2.csv',3,'data date 2025-02-01 (given); a backfill, so the version of 2025-03-01 stays current');
-INSERT INTO "run_attempts" VALUES(4,'b','2027-01-02 04:52:50.065447','imported','file-3.csv',4,'data date 2025-01-02 (given)');
-INSERT INTO "run_attempts" VALUES(5,'b','2027-01-02 04:52:50.175790','imported','file-4.csv',5,'data date 2025-02-02 (given)');
+INSERT INTO "run_attempts" VALUES(1,'a','2027-01-02 04:53:02.348811','imported','file-0.csv',1,'data date 2025-01-01 (given)');
+INSERT INTO "run_attempts" VALUES(2,'a','2027-01-02 04:53:02.483532','imported','file-1.csv',2,'data date 2025-03-01 (given)');
+INSERT INTO "run_attempts" VALUES(3,'a','2027-01-02 04:53:02.643542','imported','file-2.csv',3,'data date 2025-02-01 (given); a backfill, so the version of 2025-03-01 stays current');
+INSERT INTO "run_attempts" VALUES(4,'b','2027-01-02 04:53:02.765426','imported','file-3.csv',4,'data date 2025-01-02 (given)');
+INSERT INTO "run_attempts" VALUES(5,'b','2027-01-02 04:53:02.925728','imported','file-4.csv',5,'data date 2025-02-02 (given)');
 CREATE TABLE source_files (
 	source_id INTEGER NOT NULL, 
 	file_hash TEXT NOT NULL, 
@@ -320,7 +320,7 @@ INSERT INTO "source_records" VALUES(1,1,1,1,'0c7186ad60e9786afb3b4c77e84ebd03928
 INSERT INTO "source_records" VALUES(2,1,2,1,'476d066f713b11bce53f370b13906d685837180455d748bf2c36ffc184b9d52f','2025-03-01','given',20250301000001,NULL,0,4,0,NULL);
 INSERT INTO "source_records" VALUES(3,1,3,1,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','2025-02-01','given',20250201000001,NULL,0,3,0,NULL);
 INSERT INTO "source_records" VALUES(4,2,4,2,'0c7186ad60e9786afb3b4c77e84ebd0392858ff8566e81c01a0bb817769dc443','2025-01-02','given',20250102000001,NULL,0,4,0,NULL);
-INSERT INTO "source_records" VALUES(5,2,5,2,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','2025-02-02','given',20250202000001,NULL,0,3,0,'2027-01-02 04:52:50.198507');
+INSERT INTO "source_records" VALUES(5,2,5,2,'ba67dd156b01fa641c0d0acb1fedab329ce94846dca0c53c4411499af5ddcee6','2025-02-02','given',20250202000001,NULL,0,3,0,'2027-01-02 04:53:02.950023');
 CREATE TABLE vessel_changes (
 	change_id INTEGER NOT NULL, 
 	retraction_id INTEGER, 
@@ -346,14 +346,14 @@ INSERT INTO "vessel_changes" VALUES(8,10,5,2000000001,'UPDATED','{"name":["ALFA"
 INSERT INTO "vessel_changes" VALUES(9,11,5,2000000002,'REMOVED','{}',2000000002,NULL,NULL,0,0,0.0,'[]');
 CREATE INDEX ix_report_fields_name_key ON report_fields (name_key) WHERE name_key IS NOT NULL;
 CREATE INDEX ix_report_fields_mmsi ON report_fields (mmsi) WHERE mmsi IS NOT NULL;
+CREATE INDEX ix_report_fields_call_sign ON report_fields (call_sign) WHERE call_sign IS NOT NULL;
 CREATE INDEX ix_report_fields_owner_key ON report_fields (owner_key) WHERE owner_key IS NOT NULL;
 CREATE INDEX ix_report_fields_imo ON report_fields (imo) WHERE imo IS NOT NULL;
-CREATE INDEX ix_report_fields_call_sign ON report_fields (call_sign) WHERE call_sign IS NOT NULL;
 CREATE INDEX ix_report_former_names_name_key ON report_former_names (name_key);
 CREATE INDEX ix_report_spans_vessel_id ON report_spans (vessel_id) WHERE vessel_id IS NOT NULL;
-CREATE INDEX ix_vessel_changes_batch_id ON vessel_changes (batch_id);
 CREATE INDEX ix_vessel_changes_vessel_id ON vessel_changes (vessel_id);
 CREATE INDEX ix_vessel_changes_retraction_id ON vessel_changes (retraction_id) WHERE retraction_id IS NOT NULL;
+CREATE INDEX ix_vessel_changes_batch_id ON vessel_changes (batch_id);
 CREATE INDEX ix_run_attempts_source ON run_attempts (source, attempt_id);
 CREATE INDEX ix_alerts_waiting ON alerts (alert_id) WHERE delivered_at IS NULL;
 CREATE INDEX ix_batch_summaries_source_id ON batch_summaries (source_id);

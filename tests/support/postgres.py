@@ -15,7 +15,7 @@ def programs():
     """The folder that holds initdb, if there is one. Debian keeps it off the PATH."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     found = shutil.which("initdb") or (debian[-1] if debian else None)
-    return Path(found).parent if found else None
+    return Path(found).resolve().parent if found else None
 
 
 class Server:
