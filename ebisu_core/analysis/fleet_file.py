@@ -15,11 +15,12 @@ from ebisu_core.text import ROW, fold
 #: The likeliest spelling first: in a list of suppliers, `Name` may be the company's.
 SPELLINGS = {
     "imo": "IMO, IMO number, IMO no, IMO nr, IMO num, vessel IMO, ship IMO, vessel IMO number,"
-    " IMO LR number, IMO UVI, IMO UVI number, UVI, Lloyds number, OMI, numero OMI, numero IMO",
+    " IMO LR number, IMO UVI, IMO UVI number, UVI, Lloyds number, OMI, numero OMI, numero IMO,"
+    " numéro OMI, numéro IMO, número OMI, número IMO",
     "name": "vessel name, ship name, boat name, name of vessel, name of ship, vessel, ship, boat,"
     " fishing vessel, buque, navire, name, nombre, nom",
     "flag": "flag, flag state, vessel flag, ship flag, flag code, flag country, current flag,"
-    " country of registration, bandera, pabellon, pavillon",
+    " country of registration, bandera, pabellon, pabellón, pavillon",
     "call_sign": "call sign, IRCS, radio call sign, international radio call sign, RCS,"
     " vessel call sign, call sign IRCS, IRCS call sign, indicatif",
     "mmsi": "MMSI, MMSI number, MMSI no, vessel MMSI",
