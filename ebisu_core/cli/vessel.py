@@ -27,8 +27,9 @@ _CANDIDATES: Columns = {
 }
 _CHANGES: Columns = {**tables.CHANGES, "what": tables.what_changed_briefly}
 _TIMELINE: Columns = {
-    "from": "from",
-    "to": lambda row: row["to"] or "current",
+    "first seen": "from",
+    "last seen": "last_seen",
+    "gone by": "to",
     **{name: name for name in ("source", "name", "flag", "owner")},
     "in force": "in_force",
     "evidence": lambda row: f"{row['file_name']} row {row['row']}",

@@ -97,7 +97,9 @@ def timeline(ship: Row) -> Row:
         dated = (period for period in stretch["periods"] if period["from"])
         return {
             **stretch,
-            **axis.bar(stretch["from"], stretch["to"]),
+            **axis.bar(stretch["from"], stretch["to"] and stretch["last_seen"]),
+            # No version says when, between these two, it stopped being so.
+            "gap": stretch["to"] and axis.bar(stretch["last_seen"], stretch["to"]),
             "colour": identities.index((stretch["name_key"], stretch["flag"])) % COLOURS,
             "periods": [period | axis.bar(period["from"], period["to"]) for period in dated],
         }
