@@ -18,7 +18,9 @@ def destination(database: str) -> Any:
         return dlt.destinations.sqlalchemy(database)
     if database.startswith("duckdb"):
         return dlt.destinations.duckdb(database.removeprefix("duckdb:///"))
-    return dlt.destinations.postgres(f"{database}&options=-c%20work_mem%3D256MB")
+    # dlt insists on a host and a password. The `host` in the query, a socket's folder, prevails.
+    address = database.replace("@/", ":unused@localhost/")
+    return dlt.destinations.postgres(f"{address}&options=-c%20work_mem%3D256MB")
 
 
 def resource(table: str, path: str) -> Any:

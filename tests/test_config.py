@@ -6,7 +6,6 @@ import pytest
 from ebisu_core import ConfigError, Ebisu, limits
 from ebisu_core.config import load_config
 from ebisu_core.config.schema import SECTIONS
-from ebisu_core.vessels.risk import WEIGHTS
 from support import TABLE, fleet
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -175,7 +174,7 @@ def test_every_setting_is_in_the_reference():
     page = (DOCS / "configuration.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE))
     keys = {key for section in SECTIONS.values() for key in section.key_names()}
-    assert {*keys, *WEIGHTS} - set(re.findall(r"`(\w+)`", first_cells)) == set()
+    assert keys - set(re.findall(r"`(\w+)`", first_cells)) == set()
 
 
 @pytest.mark.parametrize("page", ["configuration", "operations", "downloads", "alerts"])

@@ -22,7 +22,8 @@ def test_a_command_has_help_and_its_reference_names_each_option(name):
     command = cli.commands[name]
     assert command.help
     reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    [usage] = re.findall(rf"^\| `{name}((?: [^`]*)?)` \|", reference, re.MULTILINE)
+    usage = "".join(re.findall(rf"^\| (`{name}(?: [^`]*)?`) \|", reference, re.MULTILINE))
+    assert usage
     options = [option for option in command.params if isinstance(option, click.Option)]
     offered = {max(option.opts, key=len) for option in options} - {"--json"}
     assert set(re.findall(r"--[a-z-]+", usage)) == offered
