@@ -11,8 +11,8 @@ from pathlib import Path
 
 import httpx
 import pytest
-
 from conftest import unavailable
+
 from support import edit, fleet, imo, vessel
 
 pytest_plugins = ["support.waters"]
