@@ -70,7 +70,8 @@ class Reader:
 
     def parse(self, file: File) -> Table:
         with blame(self.plugin.name, "parse"):
-            cells = to_cells(self.hook.parse(file=file, source=self.source))
+            rows = self.hook.parse(file=file, source=self.source)
+            cells = to_cells(rows) if "parse" in self.plugin.hooks else rows
         layout = self.layout([header for header in cells.columns if header != ROW])
         if not layout.headers:
             return Table(cells, layout, 0)
@@ -198,7 +199,7 @@ def _without_margins(cells: pl.DataFrame) -> pl.DataFrame:
     """Drops a row of units below the header, and one of totals (identifiers summed too) last."""
 
     def filled(rows: pl.DataFrame) -> set[str]:
-        return {fold(cell) for row in rows.drop(ROW).rows() for cell in row if cell} - {""}
+        return {fold(cell) for row in rows.rows() for cell in row[1:] if cell} - {""}
 
     if len(cells) > 1 and filled(cells.head(1)) <= _UNITS:
         cells = cells.tail(-1)

@@ -41,7 +41,12 @@ def settle(
     others become aliases. Ids are never reused: one out of use returns only to its own key.
     None means that an id from before `moment` lost, so the replay must start further back.
     """
+    count = -min(0, new.select(pl.col("vessel_id").min()).item() or 0)
+    ids = pl.select(vessel_id=-pl.int_range(1, count + 1), old_id=pl.lit(None, pl.Int64))
     later = old.filter(pl.col("since") >= moment).drop_nulls("vessel_id")
+    if later.is_empty() and retired.is_empty():
+        return _numbered(ids, retired, last_id)
+
     loose = later.join(old.filter(pl.col("since") < moment), on="vessel_id", how="anti")
     claims = _claims(loose.rename({"vessel_id": "old_id"}), new)
     own_id = pl.when(pl.col("vessel_id") > 0).then("vessel_id")
@@ -63,14 +68,18 @@ def settle(
     born = new.filter(pl.col("vessel_id") < 0)
     revived = _revivals(born.filter(~among("vessel_id", kept)), reports, retired)
 
-    count = -(born.select(pl.col("vessel_id").min()).item() or 0)
-    ids = pl.select(vessel_id=-pl.int_range(1, count + 1)).join(
-        pl.concat([kept, revived]), on="vessel_id", how="left", maintain_order="left"
-    )
+    known = pl.concat([kept, revived])
+    ids = ids.select("vessel_id").join(known, on="vessel_id", how="left", maintain_order="left")
+    retired = retired.filter(~pl.col("vessel_id").is_in(revived["old_id"].implode()))
+    return _numbered(ids, retired, last_id)
+
+
+def _numbered(ids: pl.DataFrame, retired: pl.DataFrame, last_id: int) -> Settlement:
+    """Each provisional id that has no `old_id` gets the next free one."""
     fresh = pl.col("old_id").is_null().cum_sum().cast(pl.Int64) + last_id
     return Settlement(
         ids.select("vessel_id", permanent_id=pl.coalesce("old_id", fresh)),
-        retired.filter(~pl.col("vessel_id").is_in(revived["old_id"].implode())),
+        retired,
         last_id + ids["old_id"].null_count(),
     )
 

@@ -65,7 +65,7 @@ class Matching:
 
 def among(column: str, frame: pl.DataFrame) -> pl.Expr:
     """True where `column` has a value that the same column of `frame` has."""
-    return pl.col(column).is_in(frame[column].drop_nulls().implode()).fill_null(False)
+    return pl.col(column).is_in(pl.lit(frame[column]).implode()).fill_null(False)
 
 
 def _sole(reports: pl.DataFrame, owner: str, column: str) -> pl.DataFrame:

@@ -99,9 +99,10 @@ class Timeline:
     def _departed(self, strangers: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
         """The last reports of removed vessels that a stranger might be."""
         closed = self.spans.filter(~_OPEN)
-        alike = self.reports.filter(among("report_id", closed)).filter(
-            self.matching.resembles(strangers.head(len(strangers) if len(closed) else 0))
-        )
+        if closed.is_empty() or strangers.is_empty():
+            return self.reports.clear().with_columns(vessel_id=pl.lit(None, pl.Int64))
+        alike = self.reports.filter(among("report_id", closed))
+        alike = alike.filter(self.matching.resembles(strangers))
         vessels = closed.filter(among("report_id", alike))
         gone = closed.filter(among("vessel_id", vessels)).join(present, on="vessel_id", how="anti")
         last = gone.filter(pl.col("until") == pl.col("until").max().over("vessel_id"))
@@ -114,9 +115,10 @@ class Timeline:
 
     def _kin(self, strangers: pl.DataFrame, births: pl.DataFrame) -> pl.DataFrame:
         """For each newborn vessel, the latest report of a related one."""
+        if self.spans.is_empty() or strangers.is_empty():
+            return pl.DataFrame(schema=dict.fromkeys((*_LINK, "former_id"), pl.Int64))
         kinship = self.matching.kinship
-        known = self.reports.filter(among("report_id", self.spans))
-        relatives = known.filter(among(kinship, strangers if len(known) else known))
+        relatives = self.reports.filter(among(kinship, strangers))
         latest = (
             self.spans.filter(among("report_id", relatives))
             .drop_nulls("vessel_id")

@@ -47,8 +47,8 @@ def read_column(rows: pl.DataFrame, value: Value) -> pl.DataFrame:
     """Each row's `value`; and its `problem`, where a conversion can have one."""
     column = as_column(value)
     if isinstance(column, Constant):
-        return pl.select(value=pl.repeat(column.value, len(rows), dtype=pl.String))
-    nothing = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+        return pl.Series("value", [column.value], pl.String).new_from_index(0, len(rows)).to_frame()
+    nothing = pl.Series(dtype=pl.String).clear(len(rows))
     cells = [rows.get_column(spellings[0], default=nothing) for spellings in column.headers]
     if column.convert is None:
         return cells[0].to_frame("value")

@@ -17,6 +17,8 @@ _EVENT = ["batch_id", "vessel_id", "change_type", "changed_fields", "is_returnin
 def write(connection: Connection, batch_ids: list[int], changes: pl.DataFrame) -> int:
     """Makes `changes` the log of these batches. Those that no longer hold are retracted."""
     stored = bulk.read(connection, Change, pl.Series("batch_id", batch_ids, pl.Int64))
+    if stored.is_empty() and changes.is_empty():
+        return 0
     stored = stored.filter(pl.col("retraction_id").is_null())
     retracted = stored.join(changes, on=_EVENT, how="anti").sort("change_id")
     changes = changes.join(

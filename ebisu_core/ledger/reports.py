@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 import polars as pl
@@ -82,30 +82,19 @@ class Reports:
         unseen = ids.is_null()
         ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(self.keys))
 
-        def prepare(places: pl.Series) -> tuple[pl.DataFrame, Reading, bytes]:
-            cells, report_ids = table.cells[places], ids.gather(places)
-            as_json = _as_json(cells, stored.headers)
-            reports = pl.select(
-                report_id=report_ids,
-                layout_id=stored.layout_id,
-                record_id=record_id,
-                row_number=cells[ROW],
-                data_hash=sets.checksums(as_json),
-                cells=as_json,
-            )
-            reading = self._read(cells, table.layout, stored, report_ids, hashes.gather(places))
-            return reports, reading, sets.pack(reading.keys)
+        def read(places: pl.Series) -> tuple[Reading, bytes]:
+            cells = table.cells[places]
+            reading = self._read(cells, table.layout, stored, ids[places], hashes[places])
+            return reading, sets.pack(reading.keys)
 
         places, segments = unseen.arg_true(), [self.keys]
+        parts = [places[part] for part in _parts(len(places))]
         with bulk.loading(self.connection, ReportFields, len(places)):
-            for reports, reading, packed in _ahead(
-                prepare, [places[p] for p in _parts(len(places))]
-            ):
-                done = CHUNK * (len(segments) - 1)
-                log.info(
-                    "%s: storing reports, %d of %d", self.reader.source.name, done, len(places)
-                )
-                bulk.insert(self.connection, Report, reports)
+            for done, (part, result) in enumerate(zip(parts, _ahead(read, parts), strict=True)):
+                name = self.reader.source.name
+                log.info("%s: storing reports, %d of %d", name, done * CHUNK, len(places))
+                self._write_cells(table.cells[part], ids[part], stored, record_id)
+                reading, packed = result()
                 for model, rows in _derived(reading).values():
                     bulk.insert(self.connection, model, rows)
                 self._write_segment(reading.keys, packed)
@@ -195,7 +184,7 @@ class Reports:
             )
             return self._read(cells[part], layout, stored, ids, hashes)
 
-        return _ahead(read, _parts(len(cells)))
+        return (result() for result in _ahead(read, _parts(len(cells))))
 
     def _read(
         self,
@@ -208,6 +197,20 @@ class Reports:
         reading = self.reader.read(cells, layout, ids)
         keys = reading.keys.with_columns(hash=hashes, layout_id=pl.lit(stored.layout_id, pl.Int32))
         return replace(reading, keys=keys)
+
+    def _write_cells(
+        self, cells: pl.DataFrame, ids: pl.Series, stored: LayoutRow, record_id: int
+    ) -> None:
+        as_json = _as_json(cells, stored.headers)
+        reports = pl.select(
+            report_id=ids,
+            layout_id=stored.layout_id,
+            record_id=record_id,
+            row_number=cells[ROW],
+            data_hash=sets.checksums(as_json),
+            cells=as_json,
+        )
+        bulk.insert(self.connection, Report, reports)
 
     def _write_segment(self, keys: pl.DataFrame, packed: bytes) -> None:
         segment = {"first_report_id": keys["report_id"][0], "frame": packed}
@@ -232,15 +235,17 @@ def _parts(rows: int) -> list[slice]:
     return [slice(start, start + CHUNK) for start in range(0, rows, CHUNK)]
 
 
-def _ahead(work: Callable[[Part], Done], parts: list[Part]) -> Iterator[Done]:
-    """Works on each next part in a thread, while the caller stores the one before."""
+def _ahead(work: Callable[[Part], Done], parts: list[Part]) -> Iterator[Callable[[], Done]]:
+    """For each part, a call that waits for its result. A thread works one part ahead."""
+    if len(parts) < 2:
+        yield from (partial(work, part) for part in parts)
+        return
     with ThreadPoolExecutor(1) as thread:
-        done = [work(part) for part in parts[:1]]
+        coming = thread.submit(work, parts[0])
         for part in parts[1:]:
-            coming = thread.submit(work, part)
-            yield done.pop()
-            done.append(coming.result())
-        yield from done
+            present, coming = coming, thread.submit(work, part)
+            yield present.result
+        yield coming.result
 
 
 def _as_json(cells: pl.DataFrame, headers: list[str]) -> pl.Series:

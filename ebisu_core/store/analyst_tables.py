@@ -6,12 +6,12 @@ is a foreign key: a hull may be on no list yet, and a rollback may take a vessel
 
 from datetime import datetime
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
-from ebisu_core.store.columns import BIG, TEXT, TIME, now, typed
+from ebisu_core.store.columns import BIG, TEXT, TIME, Stored, now, typed
 
 
-class Note(SQLModel, table=True):
+class Note(Stored, table=True):
     __tablename__ = "analyst_notes"
     # Or SQLite would give a removed note's number to the next one.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -23,7 +23,7 @@ class Note(SQLModel, table=True):
     created_at: datetime = typed(TIME, default_factory=now)
 
 
-class Tag(SQLModel, table=True):
+class Tag(Stored, table=True):
     __tablename__ = "analyst_tags"
 
     tag_id: int = Field(default=None, primary_key=True)
@@ -33,7 +33,7 @@ class Tag(SQLModel, table=True):
     created_at: datetime = typed(TIME, default_factory=now)
 
 
-class Watch(SQLModel, table=True):
+class Watch(Stored, table=True):
     __tablename__ = "analyst_watches"
 
     watch_id: int = Field(default=None, primary_key=True)

@@ -83,6 +83,8 @@ def sync(
     connection: Connection, model: Model, key: str, stored: pl.DataFrame, wanted: pl.DataFrame
 ) -> int:
     """Turns the `stored` rows into the `wanted` ones. Gives the number of keys that differed."""
+    if stored.is_empty() and wanted.is_empty():
+        return 0
     wanted = wanted.select(stored.columns).cast(stored.schema)
     if stored.is_empty():
         insert(connection, model, wanted)

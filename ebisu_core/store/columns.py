@@ -1,17 +1,24 @@
-"""Column types and index helpers that behave alike on SQLite and PostgreSQL."""
+"""What the tables are built from: a base, and types and indexes that suit both databases."""
 
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, DateTime, Index, Integer, Text
+from sqlalchemy import BigInteger, Connection, DateTime, Index, Integer, Text, event
 from sqlalchemy import text as sql
-from sqlmodel import Field
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
 
 #: PostgreSQL would otherwise sort by the server's locale, and build its indexes far slower.
 TEXT = Text().with_variant(Text(collation="C"), "postgresql")
 #: On SQLite only INTEGER, which has 64 bits there, makes a key the table's own row id.
 BIG = BigInteger().with_variant(Integer(), "sqlite")
 TIME = DateTime(timezone=True)
+
+
+class Stored(SQLModel, registry=registry()):
+    """Keeps Ebisu's tables apart from those of a program that embeds it."""
+
+    model_config = SQLModel.model_config | {"defer_build": True}
 
 
 def typed(sql_type: Any, **options: Any) -> Any:
@@ -25,8 +32,19 @@ def given_key() -> Any:
 
 def lookup(table: str, column: str) -> Index:
     """An index that spends nothing on the rows that leave the column empty."""
-    filled = sql(f"{column} IS NOT NULL")
-    return Index(f"ix_{table}_{column}", column, sqlite_where=filled, postgresql_where=filled)
+    return partial_index(f"ix_{table}_{column}", column, f"{column} IS NOT NULL")
+
+
+def partial_index(name: str, column: str, where: str) -> Index:
+    """Alembic does not see `where`, so a migration has to spell it out."""
+    index = Index(name, column)
+
+    # As an argument, `postgresql_where` would import that whole dialect on every start.
+    @event.listens_for(index, "before_create")
+    def narrow(_: Index, connection: Connection, **__: object) -> None:
+        index.dialect_options[connection.dialect.name]["where"] = sql(where)
+
+    return index
 
 
 def now() -> datetime:

@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
+from math import nan
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Table, func, select, text
@@ -86,13 +87,16 @@ class SQLite(Dialect):
     def insert(self, driver: sqlite3.Connection, table: str, rows: pl.DataFrame) -> None:
         # Binding a value costs more than storing it. So a column that never varies is bound
         # once, an empty one never, and a statement takes many rows.
-        fixed = [c for c in rows if not c.has_nulls() and (c == c[0]).all()]
-        varying = [c for c in rows.drop(c.name for c in fixed) if c.count()]
+        fixed: list[pl.Series] = []
+        varying: list[pl.Series] = []
+        for column in (column for column in rows if column.count()):
+            alike = not column.has_nulls() and column[0] == column[-1]
+            (fixed if alike and (column == column[0]).all() else varying).append(column)
         names = ", ".join(column.name for column in [*fixed, *varying])
         constants, width = [column[0] for column in fixed], len(varying)
-        values = [None] * (width * len(rows))
+        values: list[object] = [None] * (width * len(rows))
         for place, column in enumerate(varying):
-            values[place::width] = column.to_list()
+            values[place::width] = _bindable(column)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             count = min(_ROWS_AT_ONCE, len(rows) - start)
             marks = _marks(len(fixed), width, count)
@@ -126,6 +130,13 @@ class SQLite(Dialect):
 
 
 _ROWS_AT_ONCE = 100
+
+
+def _bindable(column: pl.Series) -> list[object]:
+    """sqlite3 seeks an adapter for each None, which takes ten times as long as binding a NaN."""
+    values: list[object] = column.to_list()
+    # SQLite stores a NaN as NULL.
+    return [nan if value is None else value for value in values] if column.has_nulls() else values
 
 
 @cache

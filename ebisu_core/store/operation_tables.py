@@ -5,15 +5,13 @@ They name a source instead of pointing at it: one whose plugin never loaded has 
 
 from datetime import datetime
 
-from sqlalchemy import JSON, Double, Index, text
-from sqlmodel import Field, SQLModel
+from sqlalchemy import JSON, Double
+from sqlmodel import Field
 
-from ebisu_core.store.columns import TEXT, TIME, now, typed
-
-_WAITING = text("delivered_at IS NULL")
+from ebisu_core.store.columns import TEXT, TIME, Stored, now, partial_index, typed
 
 
-class LastRun(SQLModel, table=True):
+class LastRun(Stored, table=True):
     """How a source's last run went, which decides when its next one is due."""
 
     __tablename__ = "last_runs"
@@ -31,7 +29,7 @@ class LastRun(SQLModel, table=True):
     alerted: list[str] = typed(JSON, default_factory=list)
 
 
-class DownloadTag(SQLModel, table=True):
+class DownloadTag(Stored, table=True):
     """What a server called a file that is safely stored."""
 
     __tablename__ = "download_tags"
@@ -43,11 +41,9 @@ class DownloadTag(SQLModel, table=True):
     file_hash: str = typed(TEXT)
 
 
-class Alert(SQLModel, table=True):
+class Alert(Stored, table=True):
     __tablename__ = "alerts"
-    __table_args__ = (
-        Index("ix_alerts_waiting", "alert_id", sqlite_where=_WAITING, postgresql_where=_WAITING),
-    )
+    __table_args__ = (partial_index("ix_alerts_waiting", "alert_id", "delivered_at IS NULL"),)
 
     alert_id: int = Field(default=None, primary_key=True)
     source: str = typed(TEXT)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, select
-from sqlmodel import SQLModel
 
 from ebisu_core import __version__
 from ebisu_core.errors import EbisuError
-from ebisu_core.store import analyst_tables, operation_tables, tables, views
+from ebisu_core.store import analyst_tables, operation_tables, tables, views  # noqa: F401
+from ebisu_core.store.columns import Stored
 from ebisu_core.store.dialects import dialect_of
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -17,14 +17,7 @@ REVISIONS = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py
 VERSION = Table(
     "ebisu_schema_version", MetaData(), Column("version_num", String(32), primary_key=True)
 )
-METADATA = SQLModel.metadata
-#: A program that embeds Ebisu may have SQLModel tables of its own in the same metadata.
-TABLES = [
-    METADATA.tables[str(model.__tablename__)]
-    for module in (tables, operation_tables, analyst_tables)
-    for model in SQLModel.__subclasses__()
-    if model.__module__ == module.__name__
-]
+METADATA = Stored.metadata
 
 
 def is_current(connection: Connection) -> bool:
@@ -42,7 +35,7 @@ def prepare(connection: Connection) -> None:
         return
     if revision is None:
         # A test holds that this equals running every migration, which takes far longer.
-        METADATA.create_all(connection, TABLES, checkfirst=False)
+        METADATA.create_all(connection, checkfirst=False)
         VERSION.create(connection)
         connection.execute(VERSION.insert().values(version_num=REVISIONS[-1]))
     else:

@@ -8,9 +8,9 @@ would check row by row; `ebisu verify` checks them instead.
 from datetime import date, datetime
 
 from sqlalchemy import JSON, Double, Index, LargeBinary, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
-from ebisu_core.store.columns import BIG, TEXT, TIME, given_key, lookup, now, typed
+from ebisu_core.store.columns import BIG, TEXT, TIME, Stored, given_key, lookup, now, typed
 
 #: Each source numbers its reports and vessels in a block of its own: 3000000017 is of source 3.
 #: So sources never wait for each other's ids, and a source's rows lie side by side.
@@ -29,7 +29,7 @@ def end_of(day: date) -> int:
     return (day.year * 10_000 + day.month * 100 + day.day + 1) * ARRIVALS - 1
 
 
-class SourceRow(SQLModel, table=True):
+class SourceRow(Stored, table=True):
     __tablename__ = "original_sources_vessels"
 
     source_id: int = Field(default=None, primary_key=True)
@@ -44,7 +44,7 @@ class SourceRow(SQLModel, table=True):
     vessel_ids_issued: int = typed(BIG, default=0)
 
 
-class KeptFile(SQLModel, table=True):
+class KeptFile(Stored, table=True):
     __tablename__ = "source_files"
 
     source_id: int = Field(primary_key=True, foreign_key="original_sources_vessels.source_id")
@@ -53,7 +53,7 @@ class KeptFile(SQLModel, table=True):
     content: bytes | None = typed(LargeBinary)
 
 
-class Lineage(SQLModel, table=True):
+class Lineage(Stored, table=True):
     __tablename__ = "data_lineage"
 
     lineage_id: int = Field(default=None, primary_key=True)
@@ -67,7 +67,7 @@ class Lineage(SQLModel, table=True):
     received_at: datetime = typed(TIME, default_factory=now)
 
 
-class LayoutRow(SQLModel, table=True):
+class LayoutRow(Stored, table=True):
     __tablename__ = "source_layouts"
 
     layout_id: int = Field(default=None, primary_key=True)
@@ -80,7 +80,7 @@ class LayoutRow(SQLModel, table=True):
     unsupplied: list[str] = typed(JSON)
 
 
-class Record(SQLModel, table=True):
+class Record(Stored, table=True):
     """An accepted file under one data date. It is a batch unless it repeats the one before."""
 
     __tablename__ = "source_records"
@@ -105,7 +105,7 @@ class Record(SQLModel, table=True):
     withdrawn_at: datetime | None = typed(TIME, default=None)
 
 
-class Members(SQLModel, table=True):
+class Members(Stored, table=True):
     __tablename__ = "record_members"
 
     record_id: int = Field(primary_key=True, foreign_key="source_records.record_id")
@@ -113,7 +113,7 @@ class Members(SQLModel, table=True):
     report_ids: bytes = typed(LargeBinary)
 
 
-class Report(SQLModel, table=True):
+class Report(Stored, table=True):
     __tablename__ = "reports"
 
     report_id: int = given_key()
@@ -127,7 +127,7 @@ class Report(SQLModel, table=True):
     cells: str = typed(TEXT)
 
 
-class ReportFields(SQLModel, table=True):
+class ReportFields(Stored, table=True):
     __tablename__ = "report_fields"
     __table_args__ = tuple(
         lookup("report_fields", column)
@@ -167,7 +167,7 @@ class ReportFields(SQLModel, table=True):
     data_completeness_score: float = typed(Double)
 
 
-class FormerName(SQLModel, table=True):
+class FormerName(Stored, table=True):
     __tablename__ = "report_former_names"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
@@ -175,7 +175,7 @@ class FormerName(SQLModel, table=True):
     name_key: str = typed(TEXT, primary_key=True, index=True)
 
 
-class Problem(SQLModel, table=True):
+class Problem(Stored, table=True):
     __tablename__ = "report_problems"
 
     report_id: int = given_key()
@@ -185,7 +185,7 @@ class Problem(SQLModel, table=True):
     reason: str = typed(TEXT)
 
 
-class KeySegment(SQLModel, table=True):
+class KeySegment(Stored, table=True):
     """The hashes and identifiers of a run of reports, as Parquet.
 
     Every import needs these for all of a source's reports. Read so, a million take a tenth of
@@ -198,7 +198,7 @@ class KeySegment(SQLModel, table=True):
     frame: bytes = typed(LargeBinary)
 
 
-class Span(SQLModel, table=True):
+class Span(Stored, table=True):
     __tablename__ = "report_spans"
     __table_args__ = (lookup("report_spans", "vessel_id"), {"sqlite_with_rowid": False})
 
@@ -209,7 +209,7 @@ class Span(SQLModel, table=True):
     successor_id: int | None = typed(BIG)
 
 
-class PackedSpans(SQLModel, table=True):
+class PackedSpans(Stored, table=True):
     """A copy of all a source's spans, as Parquet, for the same reason."""
 
     __tablename__ = "packed_spans"
@@ -218,7 +218,7 @@ class PackedSpans(SQLModel, table=True):
     frame: bytes = typed(LargeBinary)
 
 
-class RetiredId(SQLModel, table=True):
+class RetiredId(Stored, table=True):
     __tablename__ = "retired_vessel_ids"
 
     vessel_id: int = given_key()
@@ -226,7 +226,7 @@ class RetiredId(SQLModel, table=True):
     alias_of: int | None = typed(BIG)
 
 
-class Batch(SQLModel, table=True):
+class Batch(Stored, table=True):
     """What a record did to its source, counted."""
 
     __tablename__ = "batch_summaries"
@@ -250,7 +250,7 @@ class Batch(SQLModel, table=True):
     notices: list[str] = typed(JSON)
 
 
-class Change(SQLModel, table=True):
+class Change(Stored, table=True):
     __tablename__ = "vessel_changes"
     __table_args__ = (
         Index("ix_vessel_changes_batch_id", "batch_id"),
@@ -282,7 +282,7 @@ LAST_CHANGE_ID = """
     ) ids"""
 
 
-class Attempt(SQLModel, table=True):
+class Attempt(Stored, table=True):
     __tablename__ = "run_attempts"
     __table_args__ = (Index("ix_run_attempts_source", "source", "attempt_id"),)
 

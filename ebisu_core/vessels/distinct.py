@@ -1,4 +1,4 @@
-"""Runs a plain Python function over a column, once per distinct value."""
+"""Work on a column that touches only the values that need it: the distinct, or the matching."""
 
 import json
 from collections.abc import Callable
@@ -20,13 +20,14 @@ class Partly(ValueError):
 
 
 def per_distinct(values: pl.Series, read: Reader) -> pl.DataFrame:
-    """What `read` makes of the distinct values, spread over the rows again."""
-    distinct = values.drop_nulls().unique()
+    """What `read` makes of the distinct texts, spread over the rows again."""
+    distinct = values.unique()
     if len(distinct) == len(values):
         return read(values)
-    table = read(distinct).with_columns(_given=distinct)
-    rows = values.to_frame("_given")
-    return rows.join(table, on="_given", how="left", maintain_order="left").drop("_given")
+    if distinct.has_nulls():
+        distinct = distinct.filter(distinct.is_not_null())
+    places = values.cast(pl.Enum(distinct)).to_physical()
+    return read(distinct)[places.cast(pl.get_index_type())]
 
 
 def each(function: Callable[[Any], object], dtype: type[pl.DataType] = pl.String) -> Reader:
@@ -48,3 +49,16 @@ def each(function: Callable[[Any], object], dtype: type[pl.DataType] = pl.String
         )
 
     return read
+
+
+def where(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`values`, with those that match `pattern` changed. The rest cost one scan."""
+    matches = values.str.contains(pattern)
+    if not matches.any():
+        return values
+    return values.clone().scatter(matches.arg_true(), change(values.filter(matches)))
+
+
+def replace(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
+    # On a large column, finding the few matches first is much faster than replacing in all.
+    return where(values, pattern, lambda some: some.str.replace_all(pattern, replacement))

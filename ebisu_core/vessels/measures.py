@@ -45,6 +45,7 @@ _SCHEMES = {
 SCHEMES = {word: scheme for scheme, words in _SCHEMES.items() for word in words.split()}
 
 _NUMBER_AND_UNIT = r"^\+?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?) ?(?<unit>\pL[\pL\pN/ .]*)?$"
+_PLAIN = r"^[0-9]{1,15}(\.[0-9]+)?$"
 _AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -63,6 +64,8 @@ def scheme(text: str) -> str:
 
 def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
     """The `number` and `unit` in each text. The mark decides only where both readings work."""
+    if decimal_mark == "." and texts.str.contains(_PLAIN).all():
+        return pl.DataFrame({"number": texts.cast(pl.Float64), "unit": texts.clear(len(texts))})
     digits = pl.col("number")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     by_comma = comma if decimal_mark == "," else comma & ~point

@@ -6,14 +6,24 @@ Polars does the work. Python sees only the distinct values that are not ASCII.
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import polars as pl
+
+from ebisu_core.vessels.distinct import replace, where
 
 _UNTIDY = r"[^ -~]|  |^ | $|^$"
 _NOT_ASCII = r"[^\x00-\x7f]"
 _TERMINAL_ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
 # Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay: Persian needs them.
 _INVISIBLE = r"[[\p{Cc}\p{Bidi_Control}\u00ad\u200b\u2060\ufeff]--\s]"
+_WITHOUT_ACCIDENTS = (
+    pl.first()
+    .str.replace_all(f"{_TERMINAL_ESCAPE}|{_INVISIBLE}", "")
+    .str.replace_all(r"\s{2,}|[\s--[ ]]", " ")
+    .str.strip_chars()
+    .replace("", None)
+)
 
 # Read as cp1252 or Latin-1, a UTF-8 lead byte is one of these letters, with a non-ASCII one after.
 _MAYBE_MOJIBAKE = re.compile(r"[Â-ô][^\x00-\x7f]|[ÂÃ] |[\x80-\x9f]")
@@ -47,7 +57,7 @@ _ROMAN = {
 
 def tidy(values: pl.Series) -> pl.Series:
     """The display form of any cell: as published, less the accidents of encoding and spacing."""
-    return _where(values, _UNTIDY, _tidy)
+    return where(values, _UNTIDY, _tidy)
 
 
 def plain(values: pl.Series) -> pl.Series:
@@ -58,20 +68,19 @@ def plain(values: pl.Series) -> pl.Series:
 def name_key(values: pl.Series) -> pl.Series:
     """The match form of a tidy vessel name: `F/V No.2 Kyung Yang` is `KYUNGYANG2`."""
     name = _each_not_ascii(values, _transliterate_name).str.to_uppercase()
-    name = _replace(name, _PREFIX, "$1")
-    name = _where(name, _FINAL_NUMERAL, _numeral_as_number)
-    name = _replace(name, _NUMBER_WORD, "${1}#${2}")
+    name = replace(name, _PREFIX, "$1")
+    name = where(name, _FINAL_NUMERAL, _numeral_as_number)
+    name = replace(name, _NUMBER_WORD, "${1}#${2}")
     # The steps above need to see where words end. Spacing plays no part from here on.
-    name = _where(name, _DIVIDED_DIGITS, _mark_divisions)
+    name = where(name, _DIVIDED_DIGITS, _mark_divisions)
     key = name.str.replace_all(r"[^A-Z0-9x]+", "")
-    key = _replace(key, _LEADING_NUMBER, "${2}${1}")
+    key = replace(key, _LEADING_NUMBER, "${2}${1}")
     return key.zip_with(key != "", values)
 
 
 def _tidy(values: pl.Series) -> pl.Series:
     # Mending comes first, since mojibake is partly made of control characters and odd spaces.
-    text = _each_not_ascii(values, _mend).str.replace_all(f"{_TERMINAL_ESCAPE}|{_INVISIBLE}", "")
-    return text.str.replace_all(r"\s{2,}|[\s--[ ]]", " ").str.strip_chars().replace("", None)
+    return _each_not_ascii(values, _mend).to_frame().select(_WITHOUT_ACCIDENTS).to_series()
 
 
 def _mend(text: str) -> str:
@@ -106,20 +115,8 @@ def _mark_divisions(names: pl.Series) -> pl.Series:
     return marked.str.replace_all(r"x?([A-Z]+)x?", "$1").str.strip_chars("x")
 
 
-def _replace(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
-    # On a large column, finding the few matches first is much faster than replacing in all.
-    return _where(values, pattern, lambda some: some.str.replace_all(pattern, replacement))
-
-
 def _each_not_ascii(values: pl.Series, change: Callable[[str], str]) -> pl.Series:
     def each(some: pl.Series) -> pl.Series:
-        distinct = some.unique()
-        return some.replace(distinct, pl.Series(map(change, distinct), dtype=pl.String))
+        return pl.Series(list(map(cache(change), some.to_list())), dtype=pl.String)
 
-    return _where(values, _NOT_ASCII, each)
-
-
-def _where(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """`values`, with those that match `pattern` changed. The rest cost one scan."""
-    rows = values.str.contains(pattern).arg_true()
-    return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
+    return where(values, _NOT_ASCII, each)

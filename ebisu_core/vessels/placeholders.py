@@ -29,16 +29,16 @@ _BY_KIND: dict[Kind, str] = {
 
 @cache
 def _pattern(kind: Kind) -> str:
-    """Matches a placeholder in any case, whatever punctuation is in it or around it."""
+    """Matches a lower-case placeholder, whatever punctuation is in it or around it."""
     gap = r"[\x00-/:-@\[-`{-\x7f]*"
     words = f"{_ANYWHERE}|{_BY_KIND.get(kind, 'na')}"
     spaced = re.sub(r"(?<=[a-z])(?=[a-z])", lambda _: gap, words).replace("0+", "[0.,]+")
-    return rf"(?i)^{gap}(?:{spaced}|n ?[/.] ?a)?{gap}$"
+    return rf"^{gap}(?:{spaced}|n ?[/.] ?a)?{gap}$"
 
 
 def is_placeholder(text: str, kind: Kind) -> bool:
-    return re.match(_pattern(kind), text) is not None
+    return re.match(_pattern(kind), text.lower()) is not None
 
 
 def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:
-    return texts.set(texts.str.contains(_pattern(kind)).fill_null(False), None)
+    return texts.set(texts.str.contains(f"(?i){_pattern(kind)}"), None)

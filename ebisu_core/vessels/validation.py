@@ -81,6 +81,8 @@ class Validator:
             found = self._number(name, kind, given)
             return _marked_whole(found) if f"{name}_whole" in given else found
         read = values.reader(kind, self.date_order)
+        if kind in values.VARIED_KINDS and name not in self.lookups:
+            return read(self._prepared(name, kind, given[name]))
         return per_distinct(given[name], lambda texts: read(self._prepared(name, kind, texts)))
 
     def _prepared(self, name: str, kind: Kind, texts: pl.Series) -> pl.Series:
@@ -143,18 +145,16 @@ def _marked_whole(found: pl.DataFrame) -> pl.DataFrame:
 
 def _json_object(members: Mapping[str, pl.Series], encoded: Collection[str] = ()) -> pl.Expr:
     """A JSON object of each row's filled members; null if it has none."""
-
-    def as_json(name: str) -> pl.Expr:
-        if name in encoded:
-            return pl.lit(members[name])
-        return pl.struct(v=members[name]).struct.json_encode().str.slice(5).str.head(-1)
-
-    pairs = [
-        pl.when(pl.lit(column).is_not_null()).then(pl.lit(f"{to_json(name)}:") + as_json(name))
+    filled = {
+        name: column.str.json_decode(pl.List(pl.String)) if name in encoded else column
         for name, column in sorted(members.items())
         if column.count()
-    ]
-    if not pairs:
+    }
+    if not filled:
         return pl.lit(None, pl.String)
-    body = pl.concat_str(pairs, separator=",", ignore_nulls=True)
-    return pl.when(body != "").then("{" + body + "}")
+    text = pl.lit(pl.DataFrame(filled).to_struct()).struct.json_encode()
+    if nulls := [f"{to_json(name)}:null" for name, column in filled.items() if column.has_nulls()]:
+        # Inside a value each quote is escaped, so only a member can match.
+        text = text.str.replace_many([f",{null}" for null in nulls], [""])
+        text = text.str.replace_many([f"{{{nulls[0]},", f"{{{nulls[0]}"], ["{"], leftmost=True)
+    return pl.when(text != "{}").then(text)

@@ -12,7 +12,7 @@ import polars as pl
 from ebisu_core.text import fold
 from ebisu_core.vessels import fao, names
 from ebisu_core.vessels.dates import DateOrder, parse_date
-from ebisu_core.vessels.distinct import Partly, Reader, each, to_json
+from ebisu_core.vessels.distinct import Partly, Reader, each, replace, to_json, where
 from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
 from ebisu_core.vessels.flags import flag, member
 from ebisu_core.vessels.placeholders import is_placeholder
@@ -27,6 +27,9 @@ _STATUSES = {
 # The comma in `ALFA NO, 1` is a slip for a full stop, and the slash in `F/V` is no divider.
 _BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
 _EXPONENT = r"^[1-9][.,][0-9]{1,20}[eE]\+[01]?[0-9]$"
+
+#: Most of their values differ, and Polars reads them whole: seeking out the distinct ones is waste.
+VARIED_KINDS = ("text", "name", "code", "imo", "mmsi", "call_sign")
 
 
 def reader(kind: Kind, date_order: DateOrder | None) -> Reader:
@@ -45,34 +48,35 @@ def _checked(value: pl.Series, valid: pl.Series, problem: str) -> pl.DataFrame:
 
 
 def _text(texts: pl.Series) -> pl.DataFrame:
-    return texts.to_frame("value").with_columns(problem=pl.lit(None, pl.String))
+    return pl.DataFrame({"value": texts, "problem": texts.clear(len(texts))})
 
 
 def _code(texts: pl.Series) -> pl.DataFrame:
     """A spreadsheet turns the code 35571 into `35571.0` or `35,571`."""
-    texts = _without_exponents(texts)
-    spoilt = texts.str.contains(r"^(\d+[.,]0|[1-9]\d{0,2}([,. ]\d{3})+)$").fill_null(False)
-    return _text(_digits(texts).zip_with(spoilt, texts) if spoilt.any() else texts)
+    spoilt = r"^([0-9]+[.,]0|[1-9][0-9]{0,2}([,. ][0-9]{3})+)$"
+    return _text(where(_without_exponents(texts), spoilt, _digits))
 
 
 def _digits(texts: pl.Series) -> pl.Series:
-    return _without_exponents(texts).str.replace(r"[.,]0{1,2}$", "").str.replace_all(r"[,.' ]", "")
+    def bare(some: pl.Series) -> pl.Series:
+        whole = _without_exponents(some).str.replace(r"[.,]0{1,2}$", "")
+        return whole.str.replace_all(r"[,.' ]", "")
+
+    return where(texts, "[^0-9]", bare)
 
 
 def _without_exponents(texts: pl.Series) -> pl.Series:
     """`4.001375E+06` is 4001375. `4.00138E+06` has lost a digit, and stays as it is."""
-    given = texts.filter(texts.str.contains(_EXPONENT))
-    numbers = {text: Decimal(text.replace(",", ".")) for text in given}
-    exact = {
-        text: str(int(number))
-        for text, number in numbers.items()
-        if number == int(number) and "E" not in str(number)
-    }
-    return texts.replace(exact) if exact else texts
+
+    def in_full(text: str) -> str:
+        number = Decimal(text.replace(",", "."))
+        return str(int(number)) if number == int(number) and "E" not in str(number) else text
+
+    return where(texts, _EXPONENT, lambda some: each(in_full)(some)["value"])
 
 
 def _imo(texts: pl.Series) -> pl.DataFrame:
-    digits = _digits(texts.str.replace(r"^(?i:IMO|LR)[ :#.-]*(?i:no\.?)?", ""))
+    digits = _digits(replace(texts, r"^(?i:IMO|LR)[ :#.-]*(?i:no\.?)?", ""))
     number = pl.col("value").cast(pl.Int32, strict=False)
     weighted = pl.sum_horizontal(number // 10**place % 10 * (place + 1) for place in range(1, 7))
     problem = (
@@ -97,7 +101,7 @@ def _mmsi(texts: pl.Series) -> pl.DataFrame:
 
 
 def _call_sign(texts: pl.Series) -> pl.DataFrame:
-    sign = names.plain(texts).str.replace_many([" ", "-", "."], [""])
+    sign = where(texts, "[^A-Z0-9]", lambda s: names.plain(s).str.replace_all("[ .-]", ""))
     valid = sign.str.contains("^[A-Z0-9]{3,12}$")
     return _checked(sign, valid, "a call sign is 3 to 12 letters and digits")
 
