@@ -1,4 +1,4 @@
-from support import edit, fleet, imo
+from support import edit, fleet, imo, vessel
 
 pytest_plugins = ["support.waters"]
 
@@ -50,3 +50,13 @@ def test_a_conflict_ends_when_the_slower_source_catches_up(project):
     assert len(project.json("conflicts")) == 1
     project.load(reflagged, "2025-02-01", source="b")
     assert project.json("conflicts") == []
+
+
+def test_conflicts_are_found_when_most_reports_are_past_ones(project):
+    for month in (1, 2, 3, 4):
+        project.load([vessel(n, Length=str(month)) for n in range(4)], f"2025-0{month}-01")
+    project.load([vessel(0, Flag="PAN"), vessel(1, IMO=imo(50))], "2025-04-01", source="b")
+    assert [(conflict["kind"], conflict["imos"]) for conflict in project.json("conflicts")] == [
+        ("several_imos", [imo(1), imo(50)]),
+        ("flags", [imo(0)]),
+    ]

@@ -1,12 +1,13 @@
 """The change log."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from sqlalchemy import Connection
 
-from ebisu_core.analysis.paging import ALL, Page, Paging
+from ebisu_core.analysis.paging import Page, Paging
 from ebisu_core.analysis.rows import Row, among, distinct, grouped, rows, stream, where
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.tables import BLOCK
@@ -15,6 +16,9 @@ from ebisu_core.store.tables import BLOCK
 TELLING = ("name", "imo", "flag", "call_sign", "mmsi", "owner", "operator", "status", "listings")
 
 _KINDS = ["new", "updated", "removed"]
+_PART = 10_000
+
+Tally = Callable[[Connection], list[Row]]
 
 
 def logged(
@@ -60,32 +64,54 @@ class Filter:
     vessel_ids: list[int] | None = None
 
 
-def newest(connection: Connection, wanted: Filter, paging: Paging = ALL) -> Page:
+def tally(connection: Connection, vessel_ids: list[int] | None = None) -> list[Row]:
+    """How many `changes` each batch has of each type and score: all that a filter can ask."""
+    conditions = {
+        "retraction_id IS NULL": True,
+        dialect_of(connection).among_ids.format("vessel_id", ":vessel_ids"): vessel_ids,
+    }
+    # `+ 0` keeps a planner from walking the index of batches to save itself a sort.
+    return rows(
+        connection,
+        f"""SELECT batch_id + 0 AS batch_id, change_type, risk_score, count(*) AS changes
+        FROM vessel_changes {where(conditions)} GROUP BY 1, 2, 3""",
+        vessel_ids=_joined(vessel_ids),
+    )
+
+
+def newest(
+    connection: Connection, wanted: Filter, paging: Paging, whole_tally: Tally = tally
+) -> Page:
     """The newest data date first, and within it the riskiest.
 
-    Only the dates that the page falls on are sorted, so it costs the same however long the log is.
+    Only the dates that the page falls on are sorted, so it costs the same however long the log
+    is. A filter on risk needs the `tally` of the whole log, which a caller may have at hand.
     """
-    dates = grouped(_counted_batches(connection, wanted), "data_date").values()
-    total = sum(batch["changes"] for batches in dates for batch in batches)
+    dates = _counted_dates(connection, wanted, whole_tally)
+    total = sum(held for _, held in dates)
     size = paging.size or total
     skipped = (paging.page - 1) * size
     ids: list[int] = []
-    for batches in dates:
-        held = sum(batch["changes"] for batch in batches)
+    for batch_ids, held in dates:
         if skipped < held and len(ids) < size:
-            query = """SELECT change_id {} ORDER BY risk_score DESC, change_id
-                LIMIT :size OFFSET :skipped"""
-            found = _among(
-                connection, query, wanted, batches, size=size - len(ids), skipped=skipped
-            )
-            ids += distinct(found, "change_id")
+            ids += _riskiest(connection, wanted, batch_ids, size - len(ids), skipped)
         skipped = max(skipped - held, 0)
-    details = with_evidence(connection, ids)
-    return paging.of([details[change_id] for change_id in ids], total)
+    return paging.of(_in_order(connection, ids), total)
 
 
-def _counted_batches(connection: Connection, wanted: Filter) -> list[Row]:
-    """The batches of these sources and dates, newest first, with how many `changes` are wanted."""
+def newest_in_parts(connection: Connection, wanted: Filter) -> Iterator[list[Row]]:
+    """All the same changes, without holding them all. The first part is empty."""
+    yield []
+    for batch_ids, held in _counted_dates(connection, wanted, tally):
+        ids = _riskiest(connection, wanted, batch_ids, held)
+        for start in range(0, len(ids), _PART):
+            yield _in_order(connection, ids[start : start + _PART])
+
+
+def _counted_dates(
+    connection: Connection, wanted: Filter, whole_tally: Tally
+) -> list[tuple[list[int], int]]:
+    """For each data date, newest first: the batches with wanted changes, and how many those are."""
     conditions = {
         "previous_batch_id IS NOT NULL": True,
         "rfmo_shortname = :source": wanted.source,
@@ -100,18 +126,23 @@ def _counted_batches(connection: Connection, wanted: Filter) -> list[Row]:
         since=str(wanted.since),
         until=str(wanted.until),
     )
-    if not wanted.min_risk and wanted.vessel_ids is None:
-        kinds = [wanted.change_type.lower()] if wanted.change_type else _KINDS
-        return [b | {"changes": sum(b[f"{kind}_count"] for kind in kinds)} for b in batches]
-    query = "SELECT batch_id, count(*) AS changes {} GROUP BY batch_id"
-    counted = {b["batch_id"]: b for b in _among(connection, query, wanted, batches)}
-    return [b | counted[b["batch_id"]] for b in batches if b["batch_id"] in counted]
+    kinds = [wanted.change_type.lower()] if wanted.change_type else _KINDS
+    counts: Counter[int] = Counter()
+    if wanted.min_risk or wanted.vessel_ids is not None:
+        vessel_ids, min_risk = wanted.vessel_ids, wanted.min_risk or 0
+        for row in whole_tally(connection) if vessel_ids is None else tally(connection, vessel_ids):
+            if row["risk_score"] >= min_risk and row["change_type"].lower() in kinds:
+                counts[row["batch_id"]] += row["changes"]
+    else:
+        counts.update({b["batch_id"]: sum(b[f"{kind}_count"] for kind in kinds) for b in batches})
+    dates = grouped((batch for batch in batches if counts[batch["batch_id"]]), "data_date")
+    by_date = (distinct(group, "batch_id") for group in dates.values())
+    return [(batch_ids, sum(counts[key] for key in batch_ids)) for batch_ids in by_date]
 
 
-def _among(
-    connection: Connection, query: str, wanted: Filter, batches: list[Row], **values: int
-) -> list[Row]:
-    """Runs a query whose `{}` stands for the wanted changes of these batches."""
+def _riskiest(
+    connection: Connection, wanted: Filter, batch_ids: list[int], size: int, skipped: int = 0
+) -> list[int]:
     among_ids = dialect_of(connection).among_ids
     # A few vessels have fewer changes than any batch, and `+ 0` keeps a planner to their index.
     batch = "batch_id" if wanted.vessel_ids is None else "batch_id + 0"
@@ -122,15 +153,23 @@ def _among(
         "change_type = :change_type": wanted.change_type,
         "risk_score >= :min_risk": wanted.min_risk,
     }
-    return rows(
+    found = stream(
         connection,
-        query.format(f"FROM vessel_changes {where(conditions)}"),
-        batch_ids=_joined(distinct(batches, "batch_id")),
+        f"""SELECT change_id FROM vessel_changes {where(conditions)}
+        ORDER BY risk_score DESC, change_id LIMIT :size OFFSET :skipped""",
+        batch_ids=_joined(batch_ids),
         vessel_ids=_joined(wanted.vessel_ids),
         change_type=wanted.change_type,
         min_risk=wanted.min_risk,
-        **values,
+        size=size,
+        skipped=skipped,
     )
+    return distinct(found, "change_id")
+
+
+def _in_order(connection: Connection, change_ids: list[int]) -> list[Row]:
+    details = with_evidence(connection, change_ids)
+    return [details[change_id] for change_id in change_ids]
 
 
 def with_evidence(connection: Connection, change_ids: Iterable[int]) -> dict[int, Row]:

@@ -34,15 +34,19 @@ class Conflict(NamedTuple):
 
 
 def everywhere(connection: Connection) -> list[Conflict]:
+    # Few reports need be read: in a long history, the current ones; otherwise, those whose value
+    # occurs twice, which an index alone can tell.
+    few = "report_id IN (SELECT report_id FROM report_spans WHERE until IS NULL)"
+    if _is_mostly_current(connection):
+        few = """{0} IN (SELECT {0} FROM report_fields WHERE {0} IS NOT NULL
+            GROUP BY {0} HAVING count(*) > 1)"""
+
     def disputed(column: str, *compared: str) -> list[Row]:
-        # The inner query reads only an index. Few values pass, and only theirs are judged.
         differs = " OR ".join(f"min({name}) <> max({name})" for name in compared)
         values = rows(
             connection,
-            f"""SELECT {column} FROM report_fields WHERE {column} IN (
-                SELECT {column} FROM report_fields WHERE {column} IS NOT NULL
-                GROUP BY {column} HAVING count(*) > 1)
-            GROUP BY {column} HAVING {differs}""",
+            f"""SELECT {column} FROM report_fields WHERE {few.format(column)}
+                AND {column} IS NOT NULL GROUP BY {column} HAVING {differs}""",
         )
         query = f"""SELECT report_id, source, imo, name_key, flag, call_sign FROM vessel_history
             WHERE in_force AND {column} IN :keys"""
@@ -50,6 +54,11 @@ def everywhere(connection: Connection) -> list[Conflict]:
 
     hulls, signs = disputed("imo", "name_key", "flag"), disputed("call_sign", "imo")
     return _ranked([*_under_one_imo(hulls), *_over_several_imos(signs)])
+
+
+def _is_mostly_current(connection: Connection) -> bool:
+    [spans] = rows(connection, "SELECT count(*) AS stored, count(until) AS past FROM report_spans")
+    return bool(2 * spans["past"] < spans["stored"])
 
 
 def of_ship(connection: Connection, versions: Versions, found: list[Row]) -> list[Row]:

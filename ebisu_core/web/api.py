@@ -52,7 +52,7 @@ def overlaps(site: TheSite) -> list[Row]:
 def change_log(site: TheSite, wanted: ChangeFilter, paging: Paged) -> Page:
     """Changes, the newest data date first, and within it the riskiest."""
     with site.reading() as connection:
-        return changes.newest(connection, wanted, paging)
+        return changes.newest(connection, wanted, paging, site.tally)
 
 
 @router.get("/changes/over-time")

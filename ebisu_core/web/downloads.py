@@ -24,7 +24,8 @@ router = APIRouter(prefix="/api", default_response_class=Csv)
 def changes_csv(site: TheSite, wanted: ChangeFilter) -> Csv:
     """Every change that the filter lets through."""
     with site.reading() as connection:
-        return _download("changes", [sheets.changes(changes.newest(connection, wanted).items)])
+        parts = changes.newest_in_parts(connection, wanted)
+        return _download("changes", map(sheets.changes, parts))
 
 
 @router.get("/conflicts.csv")

@@ -10,7 +10,15 @@ from typing import Any, TypeVar, cast
 
 from sqlalchemy import Connection
 
-from ebisu_core.analysis import confirmations, conflicts, quality, screening, status, versions
+from ebisu_core.analysis import (
+    changes,
+    confirmations,
+    conflicts,
+    quality,
+    screening,
+    status,
+    versions,
+)
 from ebisu_core.analysis.rows import Row
 from ebisu_core.api import Ebisu
 from ebisu_core.errors import ConfigError, EbisuError, suggest
@@ -51,6 +59,9 @@ class Site:
     def overlaps(self, connection: Connection) -> list[Row]:
         return self._kept(connection, "overlaps", lambda: confirmations.overlaps(connection))
 
+    def tally(self, connection: Connection) -> list[Row]:
+        return self._kept(connection, "tally", lambda: changes.tally(connection))
+
     def conflicts(self, connection: Connection) -> list[conflicts.Conflict]:
         return self._kept(connection, "conflicts", lambda: conflicts.everywhere(connection))
 
@@ -88,11 +99,12 @@ class Site:
 
     def _warm(self) -> None:
         with self.reading() as connection:
-            self.overlaps(connection)
             self.screening(connection)
+            self.tally(connection)
+            self.overlaps(connection)
+            self.conflicts(connection)
             self.quality(connection)
             self.screening(connection, leads=True)
-            self.conflicts(connection)
 
     def _kept(
         self, connection: Connection, question: Hashable, find: Callable[[], Answer]
