@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ebisu_core.reading import Table
 
 
-def refusal(ledger: Ledger, record: Record, file: File, table: Table, *, force: bool) -> str | None:
+def refusal(ledger: Ledger, record: Record, cut: str | None, *, force: bool) -> str | None:
     """Why the batch that has just been replayed must not be kept, if so."""
     batch, levels = ledger.records.batch_of(record), ledger.binding.source.settings.guards
     if not batch.reports and not record.is_partial:
@@ -33,19 +33,20 @@ def refusal(ledger: Ledger, record: Record, file: File, table: Table, *, force: 
             f"{batch.removed:,} of {count(before, 'vessel')} would be removed, which is over "
             f"{levels.max_removed:.0%}: the file may be incomplete. If it is right, use --force"
         )
-    if _ends_inside_a_cell(file, table):
-        return (
-            f"the file looks cut off in the last cell of line {table.cells[ROW][-1]}. "
-            "If it is whole, use --force"
-        )
-    return None
+    return cut
 
 
-def _ends_inside_a_cell(file: File, table: Table) -> bool:
+def cut_off(file: File, table: Table) -> str | None:
     """No line end follows the last cell, and it is the start of what others say at full width."""
+    if len(table.cells) < 10 or not table.layout.headers:
+        return None
     column = table.cells.to_series(-1)
-    if len(column) < 10 or not (last := column[-1]) or not file.data.endswith(last.encode()):
-        return False
+    if not (last := column[-1]) or not file.data.endswith(last.encode()):
+        return None
     others = column.head(-1).drop_nulls()
-    shorter = (others.str.len_chars() > len(last)).all()
-    return bool(shorter and others.str.starts_with(last).any())
+    if not ((others.str.len_chars() > len(last)).all() and others.str.starts_with(last).any()):
+        return None
+    return (
+        f"the file looks cut off in the last cell of line {table.cells[ROW][-1]}. "
+        "If it is whole, use --force"
+    )

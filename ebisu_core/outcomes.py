@@ -1,17 +1,11 @@
 """Says in a Result what the pipeline did with a file."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from ebisu_core.ledger import Ledger
 from ebisu_core.results import Result
 from ebisu_core.store.tables import Record
-
-if TYPE_CHECKING:
-    from ebisu_core.reading import Table
 
 _COUNTS = {"rejected", "new", "updated", "removed", "unchanged", "raw_changed", "high_risk"}
 _PREVIEW = 10
@@ -52,7 +46,7 @@ def withdrawn(ledger: Ledger, record: Record) -> Result:
     return Result(name, "skipped", message, as_of=record.data_date)
 
 
-def previewed(ledger: Ledger, record: Record, table: Table, refusal: str | None) -> Result:
+def previewed(ledger: Ledger, record: Record, unused: list[str], refusal: str | None) -> Result:
     from ebisu_core.analysis import batches, changes, vessels
 
     connection, name = ledger.session.connection(), ledger.row.name
@@ -67,7 +61,7 @@ def previewed(ledger: Ledger, record: Record, table: Table, refusal: str | None)
         preview={
             "vessels": [] if listed is None else vessels.as_rows(listed.head(_PREVIEW)),
             "problems": batches.problems(connection, name, result.batch_id),
-            "unused_columns": table.layout.unused,
+            "unused_columns": unused,
             "changes": list(islice(logged, 1000)),
         },
     )

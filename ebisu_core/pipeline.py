@@ -43,15 +43,18 @@ def import_file(ledger: Ledger, file: File, request: Request) -> Result:
     if not known and ledger.records.add_if_repeat(record):
         return outcomes.unchanged(ledger, record)
 
+    table = ledger.reports.reader.parse(file)
+    layout, cut_off = table.layout, guards.cut_off(file, table)
     with ThreadPoolExecutor(1) as background:
         compressed = background.submit(kept_files.compress, file.data)
-        table = ledger.reports.reader.parse(file)
+        earliest = ledger.accept(record, table)
+        del table  # The replay needs as much memory again.
+        moved = ledger.replay(earliest)
         kept_files.keep(ledger.session, record, compressed.result())
-    moved = ledger.accept(record, table)
 
-    refusal = guards.refusal(ledger, record, file, table, force=request.force)
+    refusal = guards.refusal(ledger, record, cut_off, force=request.force)
     if request.dry_run:
-        return outcomes.previewed(ledger, record, table, refusal)
+        return outcomes.previewed(ledger, record, layout.unused, refusal)
     if refusal:
         raise Refused(refusal)
     return outcomes.imported(ledger, record, reread=bool(known) and not moved)

@@ -50,8 +50,8 @@ def pack(frame: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(parts: list[bytes]) -> pl.DataFrame:
-    return pl.read_parquet(parts)
+def unpack(parts: list[bytes], columns: list[str] | None = None) -> pl.DataFrame:
+    return pl.read_parquet(parts, columns=columns)
 
 
 def pack_ids(ids: pl.Series) -> bytes:

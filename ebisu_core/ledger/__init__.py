@@ -72,8 +72,8 @@ class Ledger:
             is_partial=self.binding.source.settings.mode == "partial",
         )
 
-    def accept(self, record: Record, table: Table) -> bool:
-        """Stores a file's rows, and puts it last among its day's. True if history changed."""
+    def accept(self, record: Record, table: Table) -> int:
+        """Stores a file's rows, and puts it last among its day's. Gives where to replay from."""
         layout = self.reports.layout_row(table.layout)
         # Reading a known file again mends every record of the same bytes.
         twins = self.records.twins(record) if record.record_id else [record]
@@ -85,9 +85,7 @@ class Ledger:
         members = self.reports.add(table, layout, record.record_id)
         for twin in twins:
             self.records.set_members(twin, members)
-        spans = self.rewritten["spans"]
-        self.replay(earliest)
-        return self.rewritten["spans"] > spans
+        return earliest
 
     # The two imports below bring in Polars, which a run that finds nothing new never needs.
 
@@ -97,11 +95,13 @@ class Ledger:
 
         return Reports(self.session, self.binding, self.row.source_id, self.rewritten)
 
-    def replay(self, moment: int) -> None:
-        """Derives spans, changes and counts again, for the batches at and after `moment`."""
+    def replay(self, moment: int) -> bool:
+        """Derives spans, changes and counts again from `moment` on. True if any span changed."""
         from ebisu_core.ledger.replay import Replay
 
+        before = self.rewritten["spans"]
         Replay(self.row, self.records, self.reports).run(moment)
+        return self.rewritten["spans"] > before
 
     def rebuild(self) -> None:
         """Derives everything again from the stored cells."""

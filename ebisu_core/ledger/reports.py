@@ -57,9 +57,7 @@ class Reports:
     @cached_property
     def keys(self) -> pl.DataFrame:
         """The hash, layout and identifiers of every report, in the order of their ids."""
-        ordered = select(KeySegment.frame).where(self._segments)
-        frames = self.session.exec(ordered.order_by(col(KeySegment.first_report_id))).all()
-        return sets.unpack(list(frames)) if frames else self._no_keys()
+        return self._stored_keys()
 
     def layout_row(self, layout: FileLayout) -> LayoutRow:
         """Files that differ only in the order of their columns share a layout."""
@@ -78,16 +76,17 @@ class Reports:
     def add(self, table: Table, stored: LayoutRow, record_id: int) -> bytes:
         """Stores the rows that are not yet reports. Gives every row's report id, packed."""
         hashes = self.reader.hashes(table.cells, table.layout)
-        ids = sets.find(hashes, self.keys)
+        known = self._stored_keys(["hash", "report_id"])
+        ids = sets.find(hashes, known)
         unseen = ids.is_null()
-        ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(self.keys))
+        ids = ids.fill_null(unseen.cum_sum().cast(pl.Int64) + self.block.start + len(known))
 
         def read(places: pl.Series) -> tuple[Reading, bytes]:
             cells = table.cells[places]
             reading = self._read(cells, table.layout, stored, ids[places], hashes[places])
             return reading, sets.pack(reading.keys)
 
-        places, segments = unseen.arg_true(), [self.keys]
+        places = unseen.arg_true()
         parts = [places[part] for part in _parts(len(places))]
         with bulk.loading(self.connection, ReportFields, len(places)):
             for done, (part, result) in enumerate(zip(parts, _ahead(read, parts), strict=True)):
@@ -98,8 +97,7 @@ class Reports:
                 for model, rows in _derived(reading).values():
                     bulk.insert(self.connection, model, rows)
                 self._write_segment(reading.keys, packed)
-                segments.append(reading.keys)
-        self.keys = pl.concat(segments)
+        vars(self).pop("keys", None)
         return sets.pack_ids(ids)
 
     def derive_again(self) -> None:
@@ -215,6 +213,11 @@ class Reports:
     def _write_segment(self, keys: pl.DataFrame, packed: bytes) -> None:
         segment = {"first_report_id": keys["report_id"][0], "frame": packed}
         self.connection.execute(bulk.table_of(KeySegment).insert(), segment)
+
+    def _stored_keys(self, columns: list[str] | None = None) -> pl.DataFrame:
+        ordered = select(KeySegment.frame).where(self._segments)
+        frames = self.session.exec(ordered.order_by(col(KeySegment.first_report_id))).all()
+        return sets.unpack(list(frames), columns) if frames else self._no_keys()
 
     def _no_keys(self) -> pl.DataFrame:
         matching = self.reader.matching
