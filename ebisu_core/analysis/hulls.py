@@ -75,7 +75,7 @@ def gather(
     reported under another IMO number, which is another hull.
     """
     ids = [int(name) for name in wanted if is_vessel_id(name)]
-    by_imo = reports.find(connection, versions, "imo", filter(is_imo, wanted))
+    by_imo = reports.find(connection, versions, "imo", (name for name in wanted if is_imo(name)))
     by_id = reports.find(connection, versions, "vessel_id", ids)
     vessels: dict[str, set[int]] = {name: set() for name in wanted}
     for report in (*by_imo, *by_id):

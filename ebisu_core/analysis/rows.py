@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, text
+from sqlalchemy import BindParameter, Connection, bindparam, text
 
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS
 
@@ -30,7 +30,9 @@ def stream(connection: Connection, sql: str, **values: Any) -> Iterator[Row]:
 
     A value that is a list stands for its items, as in `imo IN :imos`.
     """
-    lists = (bindparam(name, expanding=True) for name, v in values.items() if isinstance(v, list))
+    lists: list[BindParameter[Any]] = [
+        bindparam(name, expanding=True) for name, v in values.items() if isinstance(v, list)
+    ]
     result = connection.execute(text(sql).bindparams(*lists), values)
     names = list(result.keys())
     decoders = [(name, decode) for name in names if (decode := _decoder(name))]

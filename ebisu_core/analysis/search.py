@@ -57,7 +57,7 @@ def search(connection: Connection, query: str) -> Found:
     matches = {way: _matching(connection, way, clue) for way in (*_WAYS, *_BY_START)}
     ids = (report_id for matched in matches.values() for report_id in matched[:MOST_REPORTS])
     spans = grouped(reports.find(connection, versions, "report_id", ids), "report_id")
-    hits = [
+    hits: list[Row] = [
         report | {"way": way}
         for way, matched in matches.items()
         for report_id in matched[:MOST_REPORTS]

@@ -108,11 +108,14 @@ def warn(caveats: Iterable[str]) -> None:
         say(f"Note: {caveat}", err=True, bold=True)
 
 
+_BLANK: Row = {}
+
+
 def print_conflicts(found: Iterable[Row]) -> None:
     """A table for each kind, with a line for each entry and a blank one between conflicts."""
     for description, conflicts in groupby(found, itemgetter("description")):
         heading(description[0].upper() + description[1:])
-        lines = [line for conflict in conflicts for line in (*conflict["entries"], {})]
+        lines = [line for conflict in conflicts for line in (*conflict["entries"], _BLANK)]
         print_table(lines[:-1], spaced(_CONFLICTS))
 
 

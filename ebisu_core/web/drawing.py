@@ -55,7 +55,9 @@ def stacked_bars(periods: list[Row]) -> Row:
 
 def _round_up(number: int) -> int:
     """The least round number above it that divides into four round steps."""
-    steps = (first * 10**power // 10 for power in range(12) for first in (10, 15, 20, 30, 50, 75))
+    steps: Iterator[int] = (
+        first * 10**power // 10 for power in range(12) for first in (10, 15, 20, 30, 50, 75)
+    )
     return 4 * next(step for step in steps if 4 * step > number)
 
 
