@@ -99,7 +99,8 @@ def fit(
 
 def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:
     """Adds the date order and decimal mark. What the cells prove outranks what is declared."""
-    texts = _distinct(layout, cells, ["date"]).to_list()
+    written = _distinct(layout, cells, ["date"])
+    texts = written.filter(~written.str.contains("^[0-9]{4}")).to_list()
     order, date_doubt = _decide(
         dates.date_order(texts),
         source.settings.date_order or layout.declared.date_order or layout.date_order,

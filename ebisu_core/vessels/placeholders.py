@@ -28,17 +28,25 @@ _BY_KIND: dict[Kind, str] = {
 
 
 @cache
-def _pattern(kind: Kind) -> str:
-    """Matches a lower-case placeholder, whatever punctuation is in it or around it."""
+def _patterns(kind: Kind) -> tuple[str, str]:
+    """They match a lower-case placeholder, whatever punctuation is in it or around it.
+
+    The first is slow to compile, and the same for every kind.
+    """
     gap = r"[\x00-/:-@\[-`{-\x7f]*"
-    words = f"{_ANYWHERE}|{_BY_KIND.get(kind, 'na')}"
-    spaced = re.sub(r"(?<=[a-z])(?=[a-z])", lambda _: gap, words).replace("0+", "[0.,]+")
-    return rf"^{gap}(?:{spaced}|n ?[/.] ?a)?{gap}$"
+
+    def spaced(words: str) -> str:
+        return re.sub(r"(?<=[a-z])(?=[a-z])", lambda _: gap, words).replace("0+", "[0.,]+")
+
+    return (
+        rf"^{gap}(?:{spaced(_ANYWHERE)}|n ?[/.] ?a)?{gap}$",
+        rf"^{gap}(?:{spaced(_BY_KIND.get(kind, 'na'))}){gap}$",
+    )
 
 
 def is_placeholder(text: str, kind: Kind) -> bool:
-    return re.match(_pattern(kind), text.lower()) is not None
+    return any(re.match(pattern, text.lower()) for pattern in _patterns(kind))
 
 
 def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:
-    return texts.set(texts.str.contains(f"(?i){_pattern(kind)}"), None)
+    return texts.set(texts.str.contains(f"(?i){'|'.join(_patterns(kind))}"), None)
