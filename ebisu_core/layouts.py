@@ -100,7 +100,7 @@ def fit(
 def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:
     """Adds the date order and decimal mark. What the cells prove outranks what is declared."""
     written = _distinct(layout, cells, ["date"])
-    texts = written.filter(~written.str.contains("^[0-9]{4}")).to_list()
+    texts = sorted(set(written.filter(~written.str.contains("^[0-9]{4}"))))
     order, date_doubt = _decide(
         dates.date_order(texts),
         source.settings.date_order or layout.declared.date_order or layout.date_order,
@@ -131,7 +131,7 @@ def _decide(
 
 
 def _distinct(layout: FileLayout, cells: pl.DataFrame, kinds: Collection[Kind]) -> pl.Series:
-    """The distinct cells of the columns that are read as these kinds with no conversion."""
+    """The distinct cells of each column that is read as one of these kinds with no conversion."""
     parts = []
     for name, spec in layout.fields.items():
         for item in spec if isinstance(spec, list) else [spec]:
@@ -142,7 +142,7 @@ def _distinct(layout: FileLayout, cells: pl.DataFrame, kinds: Collection[Kind]) 
     columns = [column for part in parts if (column := next(columns_of(part), None))]
     headers = {layout.found.get(column.headers[0][0]) for column in columns if not column.convert}
     values = [cells[header].drop_nulls().unique() for header in headers if header]
-    return pl.concat([pl.Series(dtype=pl.String), *values]).str.strip_chars().unique().sort()
+    return pl.concat([pl.Series(dtype=pl.String), *values]).str.strip_chars()
 
 
 def _bind(

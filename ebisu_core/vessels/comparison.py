@@ -35,24 +35,29 @@ def differences(
     for name, before, after in _unequal(old, new):
         if name in unsupplied:
             continue
-        schemes, units = (
-            [json.loads(state[part]).get(name) if state[part] else None for state in (old, new)]
-            for part in ("schemes", "units")
-        )
         if before is None or after is None:
             same = False
-        elif None not in schemes and schemes[0] != schemes[1]:
+        elif old["schemes"] != new["schemes"] and _clash(*_stated("schemes", name, old, new)):
             incomparable.append(name)
             continue
         elif name == "name":
             same = old["name_key"] == new["name_key"] or _unpadded(before) == _unpadded(after)
         elif isinstance(before, float) and isinstance(after, float):
-            same = measures.agree(before, after, units)
+            same = measures.agree(before, after, _stated("units", name, old, new))
         else:
             same = _same(name, before, after)
         if not same:
             changed[name] = [before, after]
     return changed, incomparable
+
+
+def _stated(part: str, name: str, *states: State) -> list[str | None]:
+    """A field's scheme or unit in each state."""
+    return [json.loads(state[part] or "{}").get(name) for state in states]
+
+
+def _clash(before: str | None, after: str | None) -> bool:
+    return None not in (before, after) and before != after
 
 
 def _unequal(old: State, new: State) -> Iterator[tuple[str, Any, Any]]:

@@ -57,6 +57,8 @@ def with_match_forms(fields: pl.DataFrame) -> pl.DataFrame:
 
 def former_names(fields: pl.DataFrame) -> pl.DataFrame:
     """A `report_id` and `name_key` for each of a report's previous names."""
+    if not fields["previous_names"].count():
+        return pl.DataFrame(schema={"report_id": pl.Int64, "name_key": pl.String})
     given = pl.col("previous_names").str.json_decode(pl.List(pl.String))
     listed = fields.drop_nulls("previous_names").select("report_id", name=given).explode("name")
     return listed.select("report_id", name_key=names.name_key(listed["name"])).unique()

@@ -82,6 +82,9 @@ def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
 
 def decimal_evidence(texts: pl.Series) -> tuple[set[str], str | None]:
     """The decimal marks for which some text is proof, and a text that reads both ways."""
+    # Nearly all are like 12 or 12.5, and one of those says as much as all.
+    whole, usual = texts.str.contains("^[0-9]+$"), texts.str.contains(r"^[0-9]+\.[0-9]{1,2}$")
+    texts = pl.concat([texts.filter(usual).head(1), texts.filter(~(whole | usual)).sort()])
     digits = texts.str.extract(r"^\s*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     proofs = {".": point & ~comma, ",": comma & ~point}
