@@ -13,6 +13,8 @@ from ebisu_core.store import views
 #: Three independent sources are shown as high confidence.
 LEVELS = {1: "low", 2: "medium"}
 
+#: The reports of each identity.
+Identities = list[list[Row]]
 
 _SELECT = """
     SELECT vessel_key_hash, imo, vessel_name, flag, confirmation_count, in_force_count,
@@ -23,8 +25,8 @@ _SELECT = """
 def confirmed(connection: Connection, *, min_count: int = 2, imo: str | None = None) -> list[Row]:
     """The best confirmed first."""
     if min_count > 1 and not imo:
-        shared = _named(connection, (members[0]["name_key"] for members in _shared(connection)))
-        return [row for row in shared if row["confirmation_count"] >= min_count]
+        names = (members[0]["name_key"] for members in shared_identities(connection))
+        return [row for row in _named(connection, names) if row["confirmation_count"] >= min_count]
     conditions = {"confirmation_count >= :min_count": min_count, "imo = :imo": imo}
     return _ranked(rows(connection, f"{_SELECT} {where(conditions)}", min_count=min_count, imo=imo))
 
@@ -45,24 +47,24 @@ def of_ships(connection: Connection, ships: Mapping[str, list[Row]]) -> dict[str
     }
 
 
-def distribution(connection: Connection) -> list[Row]:
+def distribution(connection: Connection, shared: Identities) -> list[Row]:
     """How many identities have each number of sources."""
-    spread = Counter(len(distinct(members, "origin")) for members in _shared(connection))
+    spread = Counter(len(distinct(members, "origin")) for members in shared)
+    # SQLite sorts for a GROUP BY, which is three times quicker than its count(DISTINCT).
     [total] = rows(
         connection,
-        f"""SELECT count(DISTINCT f.vessel_key_hash) AS identities FROM report_fields f
-        WHERE {views.founds_identity("f")}""",
+        f"""SELECT count(*) AS identities FROM (
+            SELECT 1 FROM report_fields f WHERE {views.founds_identity("f")}
+            GROUP BY f.vessel_key_hash) founded""",
     )
     spread[1] += total["identities"] - spread.total()
     return [{"sources": n, "identities": spread[n]} for n in sorted(+spread)]
 
 
-def overlaps(connection: Connection) -> list[Row]:
+def overlaps(shared: Identities) -> list[Row]:
     """As the view `source_overlap_analysis`, but without reading the largest source whole."""
     pairs = Counter(
-        pair
-        for members in _shared(connection)
-        for pair in combinations(sorted(distinct(members, "source")), 2)
+        pair for members in shared for pair in combinations(sorted(distinct(members, "source")), 2)
     )
     return [
         {"source_1": one, "source_2": other, "shared_vessels": pairs[one, other]}
@@ -70,7 +72,7 @@ def overlaps(connection: Connection) -> list[Row]:
     ]
 
 
-def _shared(connection: Connection) -> list[list[Row]]:
+def shared_identities(connection: Connection) -> Identities:
     """The members of each identity that several sources report."""
     members = rows(
         connection,

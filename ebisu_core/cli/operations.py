@@ -53,8 +53,9 @@ def status(app: App, check: bool, as_metrics: bool, as_json: bool) -> None:
         alerts = status.waiting_alerts(connection)
         report: dict[str, object] = {"sources": sources, "alerts": alerts}
         if not (check or as_metrics):
-            spread = report["confirmations"] = confirmations.distribution(connection)
-            overlaps = report["overlaps"] = confirmations.overlaps(connection)
+            shared = confirmations.shared_identities(connection)
+            spread = report["confirmations"] = confirmations.distribution(connection, shared)
+            overlaps = report["overlaps"] = confirmations.overlaps(shared)
     enabled = [source for source in sources if source["enabled"]]
     troubles = list(_troubles(enabled, alerts if app.ebisu.config.alerts else {}))
     if as_json:

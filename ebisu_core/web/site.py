@@ -57,7 +57,11 @@ class Site:
             yield connection
 
     def overlaps(self, connection: Connection) -> list[Row]:
-        return self._kept(connection, "overlaps", lambda: confirmations.overlaps(connection))
+        return self._kept(
+            connection,
+            "overlaps",
+            lambda: confirmations.overlaps(confirmations.shared_identities(connection)),
+        )
 
     def tally(self, connection: Connection) -> list[Row]:
         return self._kept(connection, "tally", lambda: changes.tally(connection))
