@@ -1,6 +1,6 @@
 import pytest
 
-from support import edit, fleet, imo, vessel
+from support import TABLE, edit, fleet, imo, vessel
 
 pytest_plugins = ["support.waters"]
 
@@ -118,3 +118,10 @@ def test_without_a_baddie_list_no_vessel_is_called_unlisted(lite):
     lite.load(fleet(1), "2025-01-01")
     assert ship(lite, "alfa")["listed"] == "unknown"
     assert "No BADDIE list" in lite.cli("vessel", "alfa").stderr
+
+
+def test_people_get_labels_beside_fao_codes_and_programs_the_codes(lite):
+    lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"vessel_type": "Type"}}})
+    lite.load([vessel(0, Type="Longline; Royal yacht")], "2025-01-01")
+    assert ship(lite, imo(0))["entries"][0]["vessel_type"] == "LL; Royal yacht"
+    assert "Longliners (LL); Royal yacht" in lite.cli("vessel", imo(0)).stdout

@@ -1,7 +1,6 @@
 """The `vessel` command: who is this, who vouches for it, and should I worry?"""
 
-from collections.abc import Callable
-from operator import itemgetter
+from collections.abc import Iterable
 
 import click
 
@@ -111,9 +110,10 @@ def _print_dossier(ship: Row) -> None:
 
 def _print_abreast(entries: list[Row]) -> None:
     from ebisu_core.analysis.dossier import SIDE_BY_SIDE
+    from ebisu_core.vessels.fao import spelt_out
 
-    def line(label: str, cell: Callable[[Row], object]) -> Row:
-        return {"": label} | {str(place): cell(entry) for place, entry in enumerate(entries)}
+    def line(label: str, cells: Iterable[object]) -> Row:
+        return {"": label} | {str(place): cell for place, cell in enumerate(cells)}
 
     evidence = {
         "vessel_id": "vessel id",
@@ -122,8 +122,11 @@ def _print_abreast(entries: list[Row]) -> None:
         "row": "row",
     }
     lines = [
-        line("entry", tables.standing),
-        *(line(label, itemgetter(name)) for name, label in (SIDE_BY_SIDE | evidence).items()),
+        line("entry", map(tables.standing, entries)),
+        *(
+            line(label, (spelt_out(name, entry[name]) for entry in entries))
+            for name, label in (SIDE_BY_SIDE | evidence).items()
+        ),
     ]
     sources = [entry["source"] for entry in entries]
     # One list can have two vessels under an IMO number, and each needs a heading of its own.

@@ -44,6 +44,15 @@ def gears(text: str) -> list[str]:
     return sorted({_code(part, _GEARS) or part for part in _parts(text)})
 
 
+def spelt_out(field: str, value: object) -> object:
+    """A field's value as people read it: the vessel type `LL` is `Longliners (LL)`."""
+    table = {"vessel_type": _VESSEL_TYPES, "gear": _GEARS}.get(field)
+    if not table or not isinstance(value, str):
+        return value
+    labels = {row["code"]: f"{row['label']} ({row['code']})" for row in _rows(table)}
+    return "; ".join(labels.get(part, part) for part in value.split("; "))
+
+
 def _parts(text: str) -> list[str]:
     # The IUU list joins what each body said of a vessel, and some said "Unknown".
     parts = map(str.strip, _SEPARATOR.split(text))
@@ -84,10 +93,15 @@ def _key(label: str) -> str:
 
 @cache
 def _codes(table: str) -> dict[str, str]:
+    return {
+        _key(spelling): row["code"]
+        for row in _rows(table)
+        for spelling in (row["code"], row["label"], *row["spellings"].split("|"))
+        if spelling
+    }
+
+
+@cache
+def _rows(table: str) -> list[dict[str, str]]:
     with Path(__file__).with_name(table).open(encoding="utf-8", newline="") as file:
-        return {
-            _key(spelling): row["code"]
-            for row in csv.DictReader(file)
-            for spelling in (row["code"], row["label"], *row["spellings"].split("|"))
-            if spelling
-        }
+        return list(csv.DictReader(file))

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ebisu_core import __version__
 from ebisu_core.analysis.changes import TELLING, list_changes
 from ebisu_core.text import count
+from ebisu_core.vessels.fao import spelt_out
 from ebisu_core.vessels.risk import HIGH
 
 
@@ -43,7 +44,12 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    version=__version__, count=count, HIGH=HIGH, TELLING=TELLING, list_changes=list_changes
+    version=__version__,
+    count=count,
+    HIGH=HIGH,
+    TELLING=TELLING,
+    list_changes=list_changes,
+    spelt_out=spelt_out,
 )
 _TEMPLATES.filters.update(
     text=_text,
