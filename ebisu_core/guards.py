@@ -24,7 +24,7 @@ def refusal(ledger: Ledger, record: Record, cut: str | None, *, force: bool) -> 
     if batch.rejected > levels.max_rejected * batch.reports:
         return (
             f"{batch.rejected:,} of {count(batch.reports, 'row')} would be rejected for having no "
-            f"identifier, which is over {levels.max_rejected:.0%}. See them with --dry-run; "
+            f"identifier, which is over {levels.max_rejected:.0%}. --dry-run lists them; "
             "if the file is right, use --force"
         )
     before = batch.removed + batch.updated + batch.unchanged

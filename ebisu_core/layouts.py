@@ -18,6 +18,9 @@ from ebisu_core.vessels.fields import ESSENTIAL, FIELDS, NUMBER_KINDS, Kind
 
 T = TypeVar("T", bound=str)
 
+#: So many distinct cells that go against the expected date order or decimal mark may be slips.
+_SLIPS = 2
+
 #: For each field, the file's headers that it was read from.
 Bindings = Mapping[str, Sequence[str | None]]
 
@@ -98,19 +101,21 @@ def fit(
 
 
 def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:
-    """Adds the date order and decimal mark. What the cells prove outranks what is declared."""
+    """Adds the date order and decimal mark."""
     written = _distinct(layout, cells, ["date"])
     texts = sorted(set(written.filter(~written.str.contains("^[0-9]{4}"))))
     order, date_doubt = _decide(
         dates.date_order(texts),
-        source.settings.date_order or layout.declared.date_order or layout.date_order,
+        source.settings.date_order,
+        layout.declared.date_order or layout.date_order,
         next((text for text in texts if dates.is_ambiguous(text)), None),
         "could be day-first or month-first: set `date_order: dmy` or `mdy`",
     )
     marks, ambiguous = measures.decimal_evidence(_distinct(layout, cells, NUMBER_KINDS))
     mark, number_doubt = _decide(
         marks,
-        source.settings.decimal_mark or layout.declared.decimal_mark,
+        source.settings.decimal_mark,
+        layout.declared.decimal_mark,
         ambiguous,
         'could have decimals or thousands: set `decimal_mark: "."` or `","`',
     )
@@ -123,11 +128,22 @@ def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) ->
 
 
 def _decide(
-    proven: set[T], declared: T | None, ambiguous: str | None, advice: str
+    proofs: Mapping[T, list[str]],
+    setting: T | None,
+    declared: T | None,
+    ambiguous: str | None,
+    advice: str,
 ) -> tuple[T | None, str | None]:
-    choice = next(iter(proven)) if len(proven) == 1 else declared
-    doubt = f"{ambiguous!r} {advice} for this source in sources.yaml"
-    return choice, doubt if ambiguous and not choice else None
+    """The convention, and why it is in doubt if it is. What the cells prove outranks the rest."""
+    doubt = ambiguous and f"{ambiguous!r} {advice} for this source in sources.yaml"
+    expected = setting or declared
+    if len(proofs) != 1:
+        return expected, None if expected else doubt
+    [(proven, cells)] = proofs.items()
+    if not ambiguous or expected in (None, proven) or len(cells) > _SLIPS:
+        return proven, None
+    # A slip in one row must not change what the other rows mean.
+    return expected, None if setting else f"{cells[0]!r} is not written as usual, and {doubt}"
 
 
 def _distinct(layout: FileLayout, cells: pl.DataFrame, kinds: Collection[Kind]) -> pl.Series:

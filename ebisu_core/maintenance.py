@@ -14,16 +14,23 @@ from ebisu_core.text import count
 
 
 def withdraw(ledger: Ledger, batch_id: int | None) -> Record:
-    """Withdraws a batch, the newest by default, with the later records that only repeat it."""
-    runs = [run for run in ledger.records.runs() if batch_id in (None, run[0].record_id)]
-    if not runs:
+    """Withdraws a record; by default the current batch.
+
+    Repeats that came after a batch go with it. One that came before was a batch in its own right,
+    and is one again.
+    """
+    runs = ledger.records.runs()
+    named = [(r, run) for run in runs for r in run if r.record_id == batch_id]
+    if not (named if batch_id else runs):
         which = f"standing batch {batch_id}" if batch_id else "batch to withdraw"
         raise _no_such(ledger, which, named=bool(batch_id))
+    chosen, run = named[0] if batch_id else (runs[-1][0], runs[-1])
     withdrawn_at = now()
-    for record in runs[-1]:
-        record.withdrawn_at = withdrawn_at
-    ledger.replay(runs[-1][0].moment)
-    return runs[-1][0]
+    for record in run if chosen is run[0] else [chosen]:
+        if record.record_id >= chosen.record_id:
+            record.withdrawn_at = withdrawn_at
+    ledger.replay(chosen.moment)
+    return chosen
 
 
 def restore(ledger: Ledger, batch_id: int | None) -> Record:

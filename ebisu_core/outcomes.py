@@ -34,6 +34,8 @@ def unchanged(ledger: Ledger, record: Record) -> Result:
     batch = ledger.records.batch_of(record)
     since = ledger.session.get_one(Record, batch.batch_id).data_date
     message = f"the same file as batch {batch.batch_id}, of {since}"
+    if record.record_id != batch.batch_id:
+        message += f"; on record for {record.data_date} under id {record.record_id}"
     return replace(result, status="unchanged", message=message, unchanged=batch.vessels)
 
 

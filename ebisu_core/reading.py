@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from string import digits
 
 import polars as pl
 
@@ -203,5 +204,5 @@ def _without_margins(cells: pl.DataFrame) -> pl.DataFrame:
 
     if len(cells) > 1 and filled(cells.head(1)) <= _UNITS:
         cells = cells.tail(-1)
-    words = {cell for cell in filled(cells.tail(1)) if not cell.isdigit()}
+    words = {cell.strip(digits) for cell in filled(cells.tail(1))} - {""}
     return cells.head(-1) if len(words) == 1 and words <= _TOTALS else cells

@@ -101,9 +101,9 @@ def test_what_is_no_date_is_refused_with_a_reason(text: str, reason: str) -> Non
 
 def test_only_a_date_with_one_reading_proves_an_order() -> None:
     no_proof = ["01/02/2024", "2024-01-31", "31 Jan 2024", "31/31/2024", "soon"]
-    assert date_order(no_proof) == set()
-    assert date_order([*no_proof, "13/01/2024"]) == {"dmy"}
-    assert date_order(["13.01.24", "1/13/24 10:00"]) == {"dmy", "mdy"}
+    assert date_order(no_proof) == {}
+    assert date_order([*no_proof, "13/01/2024"]) == {"dmy": ["13/01/2024"]}
+    assert date_order(["13.01.24", "1/13/24 10:00"]).keys() == {"dmy", "mdy"}
 
 
 def test_a_date_is_ambiguous_when_the_two_orders_disagree() -> None:

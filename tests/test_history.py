@@ -298,3 +298,32 @@ def test_a_dry_run_previews_and_writes_nothing(project):
     refused = project.load(A[:2], FEB, "--dry-run")
     assert (refused["status"], len(refused["preview"]["changes"])) == ("refused", 18)
     assert (state(project), project.sql("SELECT count(*) FROM run_attempts")) == before
+
+
+@pytest.mark.parametrize("mistyped", ["2024-02-01", "2026-02-01"])
+def test_a_file_imported_again_under_a_mistyped_date_is_withdrawn_alone(project, mistyped):
+    good = project.load(A, FEB)["batch_id"]
+    before = state(project)
+    again = project.load(A, mistyped)
+    assert again["batch_id"] == good + 1 or again["message"].endswith(f"under id {good + 1}")
+    assert project.json("diff", "--source", "a", good, good + 1) == []
+
+    done = project.json("rollback", "--source", "a", "--batch", good + 1)
+    assert (done["current_batch_id"], done["as_of"]) == (good, FEB)
+    assert state(project) == before
+    project.cli("verify")
+
+
+def test_a_rollback_names_a_later_backfill_that_it_leaves(lite):
+    lite.load(B, FEB)
+    backfill = lite.load(A, JAN)["batch_id"]
+    assert f"`--batch {backfill}` withdraws that" in lite.cli("rollback", "--source", "a").stdout
+
+
+def test_the_slips_of_several_files_do_not_outweigh_a_setting_in_a_rebuild(lite):
+    lite.configure({"a": TABLE | {"date_order": "dmy"}})
+    steady = edit(A, "ALFA", From="01/03/2024")
+    for day, slip in zip((JAN, FEB, MAR), (25, 26, 27), strict=True):
+        lite.load(edit(steady, "BRAVO", To=f"12/{slip}/2025"), day)
+    lite.cli("verify")
+    assert lite.vessels()[0]["authorizations"][0]["from"] == "2024-03-01"

@@ -232,3 +232,10 @@ def test_real_registries_import_with_the_entry(lite, registries, file, rows, fir
     assert import_as_printed(lite, path)["rows"] == rows
     [entry] = load_config(lite.config).sources.values()
     assert entry.columns[entry.key[0][0]].column == [first_identifier]
+
+
+def test_a_unit_in_another_language_is_read_or_else_remarked_on(lite):
+    feet = lite.cli("inspect", lite.write(table(**{"Eslora (pies)": "98.5"}))).stdout
+    assert "unit: ft" in feet
+    unknown = lite.cli("inspect", lite.write(table(**{"Eslora (varas)": "98.5"}))).stdout
+    assert "'Eslora (varas)' is read as metres" in unknown

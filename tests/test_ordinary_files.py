@@ -115,6 +115,7 @@ FORMS = {
     "title rows": text([["Harbour register"], ["Printed", "2025-01-01"], [], *GRID]),
     "a row of units": text([HEADER, ["", "", "", "", "m", "GT", "year", "", "", ""], *ROWS]),
     "a row of totals": text([*GRID, ["Total", "", "", "", "134.875", "5485.25", "", "", "", ""]]),
+    "a count of rows": text([*GRID, ["Total: 3", *[""] * 9]]),
     "empty rows": text([HEADER, [], ROWS[0], [""] * len(HEADER), *ROWS[1:], [" "], []]),
     "saved as xlsx": workbook([["Harbour register"], [], *respelt(f"{DATE}|[\\d.]+", typed)]),
 }
@@ -174,3 +175,33 @@ def test_an_imo_number_that_excel_rounded_is_a_problem_and_is_not_repaired(impor
     assert [vessel[1] for vessel in facts(found)[0]] == [None, "4002111", None]
     [problem] = found.problems
     assert (problem["row"], problem["reason"]) == (2, "an IMO number has seven digits")
+
+
+def test_a_slip_in_one_row_does_not_change_how_the_others_are_read(imported):
+    steady = "1;ALFA;;ESP;;1.234;;;01/03/2025;01/11/2025\n"
+    rows = (
+        "2;BRAVO;;ESP;;50;;;01/01/2025;05/06/2025",
+        "2;BRAVO;;ESP;;50.5;;;01/01/2025;12/25/2025",
+    )
+    versions = [f"{';'.join(HEADER)}\n{steady}{row}\n".encode() for row in rows]
+    found = imported(*versions, date_order="dmy", decimal_mark=",")
+    assert [change["name"] for change in found.changes] == ["BRAVO"]
+    assert [vessel["gross_tonnage"] for vessel in found.vessels] == [1234, 50.5]
+    assert facts(found)[1][0] == ("2025-03-01", "2025-11-01")
+    assert ["12/25/2025" in problem["reason"] for problem in found.problems] == [True]
+
+
+def test_a_file_saved_in_another_locale_outranks_the_setting(imported):
+    found = imported(FORMS["month first"], date_order="dmy")
+    assert (facts(found), found.problems) == ((VESSELS, PERIODS), [])
+
+
+def test_a_slip_against_what_a_plugin_declares_is_refused_by_name(tmp_path):
+    file = tmp_path / "pna.csv"
+    file.write_text(
+        "Vessel Name;Flag State;IRCS;IMO #;FFA ID;Gross Weight;Valid From;Valid To\n"
+        "ALFA;ES;EAAA;;1;1,234;;\nBRAVO;ES;EBBB;;2;50,5;;\n"
+    )
+    [result] = import_files("intergov_pna_tuna", file).results
+    assert result.status == "refused"
+    assert "'50,5' is not written as usual, and '1,234' could have decimals" in result.message

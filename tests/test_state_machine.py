@@ -89,8 +89,10 @@ class History(RuleBasedStateMachine):
             b for b in self.project.json("batches", "--source", "a") if not b["is_withdrawn"]
         ]
         self.project.cli("rollback", "--source", "a", "--batch", standing[place]["batch_id"])
-        self.withdrawals.append(runs[place])
-        for record in runs[place]:
+        arrival = [id(record) for record in self.records["a"]].index
+        gone = [r for r in runs[place] if arrival(id(r)) >= arrival(id(runs[place][0]))]
+        self.withdrawals.append(gone)
+        for record in gone:
             record.withdrawn = True
 
     @precondition(lambda self: self.withdrawals)

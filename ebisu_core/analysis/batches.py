@@ -33,6 +33,17 @@ def find(connection: Connection, source: str, which: str | None = None) -> Row:
     """A standing batch by its id or label, or the one current on a date; else the current one."""
     standing = [batch for batch in listed(connection, source) if not batch["is_withdrawn"]]
     found = [b for b in standing if which in (None, str(b["batch_id"]), b["label"])]
+    if which and not found and which.isdecimal() and len(which) < 10:
+        # A backfill of the same bytes turns a batch into a repeat, and its id is still known.
+        repeats = rows(
+            connection,
+            """SELECT r.moment FROM source_records r
+            JOIN original_sources_vessels s USING (source_id)
+            WHERE s.name = :source AND r.record_id = :id AND r.withdrawn_at IS NULL""",
+            source=source,
+            id=int(which),
+        )
+        found = [b for repeat in repeats for b in standing if b["moment"] <= repeat["moment"]]
     if which and not found and "-" in which:
         try:
             found = [b for b in standing if b["data_date"] <= str(date.fromisoformat(which))]

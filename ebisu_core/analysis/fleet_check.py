@@ -43,7 +43,8 @@ def check(
     answers = []
     for place, (clue, (match, reference)) in enumerate(zip(clues, matches, strict=True)):
         found, own = histories[place], known.get(reference or "", [])
-        shown = hulls.label(found) if found else {}
+        as_given = [r for r in found if r["in_force"] and r["name_key"] == clue["name_key"]]
+        shown = hulls.label(as_given or found) if found else {}
         listings = [entries.brief(entry) for entry in own if is_baddie(entry)]
         authorised = [e for e in own if e["in_force"] and e["category"] in _AUTHORITIES]
         identities = confirmed.get(reference or "", [])

@@ -15,6 +15,7 @@ from ebisu_core.config.schema import Guards
 from ebisu_core.errors import ConfigError, Refused, suggest
 from ebisu_core.files import File
 from ebisu_core.intake.tables import Sheet, read_sheets
+from ebisu_core.text import fold
 from ebisu_core.vessels import dates, measures
 from ebisu_core.vessels.fields import NUMBER_KINDS, Kind
 from ebisu_core.vessels.identity import Identifier
@@ -79,7 +80,7 @@ class Draft:
         marks, doubtful_number = measures.decimal_evidence(self._texts(NUMBER_KINDS))
         found = {
             "date_order": _settle({*orders}, doubtful_day, "dmy"),
-            "decimal_mark": _settle(marks, doubtful_number, "."),
+            "decimal_mark": _settle({*marks}, doubtful_number, "."),
         }
         return {name: convention for name, convention in found.items() if convention}
 
@@ -108,6 +109,12 @@ class Draft:
                     f"{column.header!r} may say which entries are in force, but could not be "
                     "mapped for sure. Until it is, a lapsed vessel may count as in force."
                 )
+        for slot, unit in (("length_m", "metres"), ("engine_power_kw", "kilowatts")):
+            if (guessed := self.guesses.get(slot)) and not guessed.unit:
+                known = {*measures.UNITS[KINDS[slot]], *measures.SCHEMES}
+                said = re.findall(r"[(\[](.+?)[)\]]", guessed.column.header)
+                if said and not known.intersection(map(fold, said)):
+                    yield f"{guessed.column.header!r} is read as {unit}. If it is not, set `unit`."
         if ("name",) in self.key:
             yield "Many rows have only a name, so the key ends with it. Such matches are weak."
 

@@ -91,7 +91,7 @@ def new_plugin(name: str, model: Path | None, as_json: bool, **options: Any) -> 
     _notes(scaffold.notes)
     say("\nNext", bold=True)
     say(f"  pip install --no-deps -e ./{name}")
-    say(f"  pytest {name}")
+    say(f"  pip install pytest && pytest {name}")
     return say(f"  Check the column map, and add a source with `plugin: {name}` to sources.yaml.")
 
 

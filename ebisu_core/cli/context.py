@@ -38,12 +38,24 @@ class App:
         from ebisu_core.analysis import status
 
         config, file = self.ebisu.config, self.ebisu.database.file
-        if file and not file.exists() and not config.path.exists():
-            raise ConfigError(f"there is no {config.path}. Run `ebisu init`, or pass --config.")
+        if file and not file.exists():
+            if not config.path.exists():
+                raise ConfigError(f"there is no {config.path}. Run `ebisu init`, or pass --config.")
+            click.echo(f"There was no database {file}, so this one is new and empty.", err=True)
         with self.ebisu.database.reading() as connection:
             if source and source not in (known := status.names(connection, config.sources)):
                 raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
             yield connection
+
+    def check_output(self, path: Path) -> None:
+        """Refuses a file that an answer cannot, or must not, be written to."""
+        own = [self.ebisu.config.path]
+        if database := self.ebisu.database.file:
+            own += [database.with_name(database.name + end) for end in ("", "-wal", "-shm")]
+        if path.resolve() in {file.resolve() for file in own}:
+            raise ConfigError(f"-o would overwrite {path}, which Ebisu needs: name another file")
+        if not path.parent.is_dir():
+            raise ConfigError(f"there is no folder {path.parent}")
 
 
 class Day(click.ParamType[date]):

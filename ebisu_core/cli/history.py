@@ -15,21 +15,22 @@ from ebisu_core.text import count
 
 @click.command()
 @one_source
-@click.option("--batch", type=int, metavar="ID", help="This batch instead of the newest.")
+@click.option("--batch", type=int, metavar="ID", help="This batch instead of the current one.")
 @click.option("--undo", is_flag=True, help="Bring a withdrawn batch back.")
 @json_option
 @pass_app
 def rollback(app: App, source: str, batch: int | None, undo: bool, as_json: bool) -> None:
     """Withdraw a batch, as if it had never come.
 
-    Its file and reports stay on record.
+    By default that is the newest by data date. Its file and reports stay on record.
     """
-    from ebisu_core.analysis import status
+    from ebisu_core.analysis import batches, status
 
     with working():
         batch_id = app.ebisu.rollback(source, batch, undo=undo)
     with app.reading() as connection:
         [now] = (row for row in status.of_sources(connection) if row["source"] == source)
+        standing = [b for b in batches.listed(connection, source) if not b["is_withdrawn"]]
     done = "restored" if undo else "withdrawn"
     if as_json:
         current = {"current_batch_id": now["batch_id"], "as_of": now["data_date"]}
@@ -38,6 +39,9 @@ def rollback(app: App, source: str, batch: int | None, undo: bool, as_json: bool
     say(f"{source}: batch {batch_id} {done}. Current version: {stands}.")
     if not undo:
         say(f"To undo: ebisu rollback --source {source} --batch {batch_id} --undo")
+    last = max((each["batch_id"] for each in standing), default=0)
+    if last > batch_id and not (undo or batch):
+        say(f"Batch {last}, a backfill, came after it and stays. `--batch {last}` withdraws that.")
     return None
 
 

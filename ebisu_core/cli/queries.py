@@ -92,9 +92,9 @@ def diff(app: App, old: str | None, new: str | None, source: str, raw: bool, as_
 
     with app.reading(source) as connection:
         later = batches.find(connection, source, new)
-        earlier = batches.find(
-            connection, source, old or str(later["previous_batch_id"] or later["batch_id"])
-        )
+        if not (old or later["previous_batch_id"]):
+            raise ConfigError(f"{source} has only one version, so there is nothing to compare")
+        earlier = batches.find(connection, source, old or str(later["previous_batch_id"]))
         if raw:
             columns = {"change": "change_type", "vessel": "name"} | {
                 c: c for c in ("column", "old", "new")
@@ -142,8 +142,11 @@ def export(
     from ebisu_core.analysis import vessels
     from ebisu_core.store.tables import end_of
 
-    suffix = output.suffix.lower()[1:] if output else ""
-    format_name = format_name or (suffix if suffix in FORMATS else "csv")
+    format_name = format_name or (output and output.suffix.lower()[1:]) or "csv"
+    if output:
+        app.check_output(output)
+    if format_name not in FORMATS:
+        raise ConfigError(f"-o takes a name that ends in .{', .'.join(FORMATS)}; or set --format")
     if format_name in ("parquet", "xlsx") and not output and sys.stdout.isatty():
         raise ConfigError(f"{format_name} is not text: name a file with -o")
     with app.reading(source) as connection:

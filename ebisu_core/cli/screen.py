@@ -97,6 +97,8 @@ def screen(
         raise ConfigError("-o takes a name that ends in .csv or .xlsx")
     if output and file and output.exists() and output.samefile(file):
         raise ConfigError(f"-o would overwrite {file}: name another file")
+    if output:
+        app.check_output(output)
     fleet = fleet_file.read(file.read_bytes(), _named(columns), sheet) if file else None
     wanted = paging(page, as_json=as_json)
     with app.reading() as connection:

@@ -108,9 +108,13 @@ def sources(app: App, as_json: bool) -> None:
     columns: Columns = {
         "source": "name",
         **{name: name for name in ("plugin", "category", "enabled", "schedule")},
-        "inbox": lambda row: row["error"] or row["inbox"].removeprefix(f"{Path.cwd()}/"),
+        "inbox, or what is wrong" if any(s["error"] for s in found) else "inbox": lambda row: (
+            row["error"] or row["inbox"].removeprefix(f"{Path.cwd()}/")
+        ),
     }
     show(found, columns, as_json=as_json, empty="No sources.")
+    if any(source["error"] for source in found):
+        raise click.exceptions.Exit(ConfigError.exit_code)
 
 
 @click.command()

@@ -46,7 +46,8 @@ class Records:
         if dated.is_guess:
             return next(reversed(standing or same), None)
         # A publisher goes on serving a withdrawn file, each day under a new download date.
-        if dated.basis == "download" and same and same[-1].withdrawn_at:
+        is_current = any(record.file_hash == file_hash for record in self.standing[-1:])
+        if dated.basis == "download" and same and same[-1].withdrawn_at and not is_current:
             return exact or same[-1]
         return exact
 

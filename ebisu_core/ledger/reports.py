@@ -159,7 +159,10 @@ class Reports:
                 f"source {source.name}: files already stored have none of the identifiers in its "
                 f"key; keep a former identifier in the key. Their headers are {stored.headers}"
             )
-        layout = layouts.with_conventions(layout, cells, source)
+        # Each file was judged alone, and the slips of many must not add up to a proof.
+        settings = source.settings.model_dump(include={"date_order", "decimal_mark"})
+        obeyed = {name: it for name, it in settings.items() if it and it == getattr(layout, name)}
+        layout = replace(layouts.with_conventions(layout, cells, source), **obeyed)
         stored.sqlmodel_update(self._facts(layout))
         return layout
 

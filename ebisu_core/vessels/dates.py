@@ -93,10 +93,13 @@ def parse_date(text: str, order: DateOrder | None = None, *, end: bool = False) 
     raise ValueError("not a date")
 
 
-def date_order(values: Iterable[str]) -> set[DateOrder]:
-    """The orders for which some value is proof: `13/01/2024` can only be day first."""
-    each = (_readings(_bare(value)) for value in set(values))
-    return {order for readings in each if len(readings) == 1 for order in readings}
+def date_order(values: Iterable[str]) -> dict[DateOrder, list[str]]:
+    """The values that prove each order, if any do: `13/01/2024` can only be day first."""
+    proofs: dict[DateOrder, list[str]] = {}
+    for value in sorted(set(values)):
+        if len(readings := _readings(_bare(value))) == 1:
+            proofs.setdefault(next(iter(readings)), []).append(value)
+    return proofs
 
 
 def is_ambiguous(text: str) -> bool:

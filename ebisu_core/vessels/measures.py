@@ -17,9 +17,9 @@ WHOLE = "whole"
 
 _UNITS: dict[Kind, dict[str, str]] = {
     "length": {
-        "m": "m meter meters metre metres mtr mts",
+        "m": "m meter meters metre metres mètres metri metros mtr mts",
         "cm": "cm",
-        "ft": "ft foot feet",
+        "ft": "ft foot feet pies pieds pés pes piedi fuss fot",
     },
     "power": {
         "kW": "kw kilowatt kilowatts kilowattskw",
@@ -80,16 +80,23 @@ def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
     return parts.with_columns(number=pl.when(number.is_finite()).then(number))
 
 
-def decimal_evidence(texts: pl.Series) -> tuple[set[str], str | None]:
-    """The decimal marks for which some text is proof, and a text that reads both ways."""
-    # Nearly all are like 12 or 12.5, and one of those says as much as all.
+def decimal_evidence(texts: pl.Series) -> tuple[dict[str, list[str]], str | None]:
+    """A few of the texts that prove each decimal mark, if any do; and one that reads both ways."""
+    # Nearly all are like 12 or 12.5, and a few of those say as much as all.
     whole, usual = texts.str.contains("^[0-9]+$"), texts.str.contains(r"^[0-9]+\.[0-9]{1,2}$")
-    texts = pl.concat([texts.filter(usual).head(1), texts.filter(~(whole | usual)).sort()])
+    texts = pl.concat(
+        [texts.filter(usual).unique().bottom_k(10), texts.filter(~(whole | usual)).sort()]
+    )
     digits = texts.str.extract(r"^\s*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     proofs = {".": point & ~comma, ",": comma & ~point}
     doubtful = digits.filter(digits.str.contains(_AMBIGUOUS))
-    return {mark for mark, proof in proofs.items() if proof.any()}, next(iter(doubtful), None)
+    found = {
+        mark: sorted(set(digits.filter(proof).head(100)))
+        for mark, proof in proofs.items()
+        if proof.any()
+    }
+    return found, next(iter(doubtful), None)
 
 
 def agree(before: float, after: float, units: Sequence[str | None]) -> bool:

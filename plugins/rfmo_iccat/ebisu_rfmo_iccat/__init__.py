@@ -91,6 +91,6 @@ without_groups = Layout({**_PARTICULARS, "status": Constant("withdrawn")}, extra
 declaration = Declaration(
     category="RFMO",
     publisher="International Commission for the Conservation of Atlantic Tunas (ICCAT)",
-    download="https://www.iccat.int/en/Vesexport.asp?vessAll=True&vStatus=1",
+    download="https://www.iccat.int/en/Vesexport.asp?vessAll=True&vStatus=1 (2 for inactive)",
     layouts=[with_groups, without_groups],
 )
