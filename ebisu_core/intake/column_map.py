@@ -17,7 +17,7 @@ from ebisu_core.declaration import (
 )
 from ebisu_core.layouts import FileLayout
 from ebisu_core.vessels import names
-from ebisu_core.vessels.distinct import each, per_distinct, to_json
+from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
 
 
 def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
@@ -47,8 +47,8 @@ def read_column(rows: pl.DataFrame, value: Value) -> pl.DataFrame:
     """Each row's `value`; and its `problem`, where a conversion can have one."""
     column = as_column(value)
     if isinstance(column, Constant):
-        return pl.Series("value", [column.value], pl.String).new_from_index(0, len(rows)).to_frame()
-    nothing = pl.Series(dtype=pl.String).clear(len(rows))
+        return repeated(column.value, len(rows)).to_frame()
+    nothing = repeated(None, len(rows))
     cells = [rows.get_column(spellings[0], default=nothing) for spellings in column.headers]
     if column.convert is None:
         return cells[0].to_frame("value")

@@ -19,6 +19,11 @@ class Partly(ValueError):
         self.rest = rest
 
 
+def repeated(text: str | None, times: int) -> pl.Series:
+    """As `pl.repeat`, which would run a whole query."""
+    return pl.Series("value", [text], pl.String).new_from_index(0, times)
+
+
 def per_distinct(values: pl.Series, read: Reader) -> pl.DataFrame:
     """What `read` makes of the distinct texts, spread over the rows again."""
     distinct = values.unique()

@@ -6,7 +6,7 @@ import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 from ebisu_core.vessels import names
-from ebisu_core.vessels.distinct import per_distinct
+from ebisu_core.vessels.distinct import per_distinct, repeated
 from ebisu_core.vessels.fields import FIELDS
 from ebisu_core.vessels.validation import SCHEMA
 
@@ -76,7 +76,7 @@ def keys(fields: pl.DataFrame, identifiers: Sequence[Identifier]) -> pl.DataFram
             if label(identifier) not in ANCHORS
         ),
     )
-    key = pl.repeat(None, len(found), dtype=pl.String, eager=True)
+    key = repeated(None, len(found))
     for identifier in identifiers:
         if not key.has_nulls():
             break
@@ -94,7 +94,7 @@ def keys(fields: pl.DataFrame, identifiers: Sequence[Identifier]) -> pl.DataFram
 
 def _form(fields: pl.DataFrame, name: str) -> pl.Series:
     if name not in fields:
-        return pl.repeat(None, len(fields), dtype=pl.String, eager=True)
+        return repeated(None, len(fields))
     if name == "name":
         return fields["name_key"]
     if FIELDS.get(name) in ("imo", "mmsi", "flag", "call_sign"):

@@ -7,6 +7,7 @@ from math import isclose
 import polars as pl
 
 from ebisu_core.text import fold
+from ebisu_core.vessels.distinct import repeated
 from ebisu_core.vessels.fields import Kind
 
 #: Each unit's size in metres or kilowatts.
@@ -65,7 +66,7 @@ def scheme(text: str) -> str:
 def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
     """The `number` and `unit` in each text. The mark decides only where both readings work."""
     if decimal_mark == "." and texts.str.contains(_PLAIN).all():
-        return pl.DataFrame({"number": texts.cast(pl.Float64), "unit": texts.clear(len(texts))})
+        return pl.DataFrame({"number": texts.cast(pl.Float64), "unit": repeated(None, len(texts))})
     digits = pl.col("number")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     by_comma = comma if decimal_mark == "," else comma & ~point

@@ -44,8 +44,14 @@ def _patterns(kind: Kind) -> tuple[str, str]:
     )
 
 
+@cache
+def _compiled(kind: Kind) -> list[re.Pattern[str]]:
+    return list(map(re.compile, _patterns(kind)))
+
+
 def is_placeholder(text: str, kind: Kind) -> bool:
-    return any(re.match(pattern, text.lower()) for pattern in _patterns(kind))
+    anywhere, own = _compiled(kind)
+    return bool(anywhere.match(text.lower()) or own.match(text.lower()))
 
 
 def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:

@@ -9,7 +9,7 @@ import polars as pl
 from ebisu_core.text import fold
 from ebisu_core.vessels import measures, names, values
 from ebisu_core.vessels.dates import DateOrder
-from ebisu_core.vessels.distinct import each, per_distinct, to_json
+from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
 from ebisu_core.vessels.fields import (
     COMPLETENESS,
     FIELDS,
@@ -66,7 +66,9 @@ class Validator:
             *(pl.lit(None, SCHEMA[name]).alias(name) for name in FIELDS if name not in read),
         )
         problems = [
-            pl.DataFrame({"field": name, "value": given[name], "reason": reasons})
+            pl.DataFrame(
+                {"field": repeated(name, len(given)), "value": given[name], "reason": reasons}
+            )
             .with_row_index()
             .drop_nulls("reason")
             for name, found in read.items()

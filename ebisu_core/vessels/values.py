@@ -12,7 +12,7 @@ import polars as pl
 from ebisu_core.text import fold
 from ebisu_core.vessels import fao, names
 from ebisu_core.vessels.dates import DateOrder, parse_date
-from ebisu_core.vessels.distinct import Partly, Reader, each, replace, to_json, where
+from ebisu_core.vessels.distinct import Partly, Reader, each, repeated, replace, to_json, where
 from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
 from ebisu_core.vessels.flags import flag, member
 from ebisu_core.vessels.placeholders import is_placeholder
@@ -48,7 +48,7 @@ def _checked(value: pl.Series, valid: pl.Series, problem: str) -> pl.DataFrame:
 
 
 def _text(texts: pl.Series) -> pl.DataFrame:
-    return pl.DataFrame({"value": texts, "problem": texts.clear(len(texts))})
+    return pl.DataFrame({"value": texts, "problem": repeated(None, len(texts))})
 
 
 def _code(texts: pl.Series) -> pl.DataFrame:
