@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -124,9 +123,7 @@ def table(title: str, *headers: str) -> Iterator[Any]:
     def row(*cells: object) -> None:
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
-    start = time.monotonic()
     print(f"\n## {title}\n")
     row(*headers)
     print("|" + "---|" * len(headers))
     yield row
-    print(f"({time.monotonic() - start:.0f} s)", file=sys.stderr)

@@ -45,10 +45,10 @@ def import_file(ledger: Ledger, file: File, request: Request) -> Result:
 
     table = ledger.reports.reader.parse(file)
     layout, cut_off = table.layout, guards.cut_off(file, table)
+    earliest = ledger.accept(record, table)
+    del table  # What follows needs as much memory again.
     with ThreadPoolExecutor(1) as background:
         compressed = background.submit(kept_files.compress, file.data)
-        earliest = ledger.accept(record, table)
-        del table  # The replay needs as much memory again.
         moved = ledger.replay(earliest)
         kept_files.keep(ledger.session, record, compressed.result())
 

@@ -72,7 +72,7 @@ class SQLite(Dialect):
         driver.isolation_level = None
         driver.execute("PRAGMA page_size = 8192")
         _patiently(driver, "PRAGMA journal_mode = WAL")
-        for setting in ("synchronous = FULL", "foreign_keys = ON", "cache_size = -100000"):
+        for setting in ("synchronous = FULL", "foreign_keys = ON", "cache_size = -40000"):
             driver.execute(f"PRAGMA {setting}")
 
     def begin(self, connection: Connection, *, write: bool) -> None:
