@@ -298,6 +298,7 @@ def test_nothing_can_be_written(site):
 
 def test_an_empty_project_has_pages_and_an_import_or_rollback_shows_at_once(project):
     project.cli("init")
+
     def conflicts():
         return site.get("/api/conflicts").json()["total"]
 
