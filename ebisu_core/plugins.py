@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +13,7 @@ from typing import NoReturn, get_args
 
 import pluggy
 
-from ebisu_core import __version__, hookspecs
+from ebisu_core import fingerprint, hookspecs
 from ebisu_core.config import Config
 from ebisu_core.declaration import Category, Declaration
 from ebisu_core.errors import ConfigError, EbisuError, PluginError, suggest
@@ -25,14 +23,6 @@ from ebisu_core.plugin_checks import ARGUMENTS, check_core_version, check_module
 from ebisu_core.source import Source
 
 HOOKS = tuple(ARGUMENTS)
-
-#: The code and settings that decide what is derived from a report's cells.
-_CORE_RULES = ("vessels", "history", "layouts.py", "reading.py", "intake/column_map.py")
-_LIBRARY_RULES = ("anyascii", "ftfy", "pycountry")
-_SETTING_RULES = {
-    *("category", "date_order", "decimal_mark", "volatile", "lookups", "key", "options"),
-    *("columns", "extras", "constants"),
-}
 
 
 def installed() -> dict[str, metadata.EntryPoint]:
@@ -71,6 +61,7 @@ def blame(plugin: str, doing: str) -> Iterator[None]:
 class Plugin:
     name: str
     version: str
+    requirements: list[str]
     module: ModuleType
     #: Only this plugin's hooks and the defaults.
     manager: pluggy.PluginManager
@@ -85,7 +76,8 @@ class Plugin:
         with blame(name, "its import"):
             # Parsed once: each of a distribution's attributes would parse it again.
             facts = entry.dist.metadata if entry.dist else None
-            check_core_version(name, facts.get_all("Requires-Dist", []) if facts else [])
+            requirements = facts.get_all("Requires-Dist", []) if facts else []
+            check_core_version(name, requirements)
             try:
                 module = entry.load()
             except EbisuError as error:
@@ -94,7 +86,7 @@ class Plugin:
             check_module(name, module, manager)
             manager.add_hookspecs(hookspecs.Hooks)
         manager.register(defaults)
-        return cls(name, facts["Version"] if facts else "", module, manager)
+        return cls(name, facts["Version"] if facts else "", requirements, module, manager)
 
     @property
     def hooks(self) -> list[str]:
@@ -156,22 +148,4 @@ class Binding:
     @cached_property
     def rules_hash(self) -> str:
         """Changes whenever the same cells might give other vessels, so that a run rebuilds."""
-        settings = self.source.settings.model_dump(include=_SETTING_RULES)
-        facts = [_core_rules(), self.plugin.version, _digest(self.plugin.code), settings]
-        return hashlib.sha256(
-            json.dumps([*facts, self.weights], sort_keys=True).encode()
-        ).hexdigest()
-
-
-@cache
-def _core_rules() -> list[str]:
-    code = (_digest(Path(__file__).parent / part) for part in _CORE_RULES)
-    return [__version__, *code, *map(metadata.version, _LIBRARY_RULES)]
-
-
-def _digest(code: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(code.rglob("*")) if code.is_dir() else [code]:
-        if path.is_file() and not {"__pycache__", "samples"} & set(path.relative_to(code).parts):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+        return fingerprint.of_source(self.plugin, self.source.settings, self.weights)
