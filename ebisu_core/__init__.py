@@ -1,22 +1,31 @@
-"""Ebisu's public surface: all that a plugin or an orchestrator imports."""
+"""Ebisu's public surface: all that a plugin, an extension or a program imports."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 
 if TYPE_CHECKING:
     from ebisu_core.api import Ebisu
-    from ebisu_core.declaration import Column, Constant, Declaration, Layout, Listing, Period
+    from ebisu_core.cli.context import pass_ebisu
+    from ebisu_core.contract.declaration import (
+        Column,
+        Constant,
+        Declaration,
+        Layout,
+        Listing,
+        Period,
+    )
+    from ebisu_core.contract.files import File
+    from ebisu_core.contract.formats import Format
+    from ebisu_core.contract.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
+    from ebisu_core.contract.layouts import FileLayout
+    from ebisu_core.contract.results import Result
+    from ebisu_core.contract.source import Source
     from ebisu_core.errors import ConfigError, EbisuError, PluginError, Refused
-    from ebisu_core.files import File
-    from ebisu_core.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
     from ebisu_core.hookspecs import hookimpl
     from ebisu_core.intake.http import download, json_pages
     from ebisu_core.intake.tables import read_table
-    from ebisu_core.layouts import FileLayout
-    from ebisu_core.results import Result
-    from ebisu_core.source import Source
 
 __all__ = [
     "Column",
@@ -27,6 +36,7 @@ __all__ = [
     "EbisuError",
     "File",
     "FileLayout",
+    "Format",
     "Layout",
     "Listing",
     "Period",
@@ -41,22 +51,25 @@ __all__ = [
     "imo_by_type",
     "json_pages",
     "other_by_type",
+    "pass_ebisu",
     "read_table",
 ]
 
 # Names load on first use, so that `ebisu --help` does not wait for Polars and SQLModel.
 _HOMES = {
     "api": ("Ebisu",),
-    "declaration": ("Column", "Constant", "Declaration", "Layout", "Listing", "Period"),
+    "cli.context": ("pass_ebisu",),
+    "contract.formats": ("Format",),
+    "contract.declaration": ("Column", "Constant", "Declaration", "Layout", "Listing", "Period"),
     "errors": ("ConfigError", "EbisuError", "PluginError", "Refused"),
-    "files": ("File",),
-    "helpers": ("all_of", "gt_or_grt", "imo_by_type", "other_by_type"),
+    "contract.files": ("File",),
+    "contract.helpers": ("all_of", "gt_or_grt", "imo_by_type", "other_by_type"),
     "hookspecs": ("hookimpl",),
     "intake.http": ("download", "json_pages"),
     "intake.tables": ("read_table",),
-    "layouts": ("FileLayout",),
-    "results": ("Result",),
-    "source": ("Source",),
+    "contract.layouts": ("FileLayout",),
+    "contract.results": ("Result",),
+    "contract.source": ("Source",),
 }
 
 if not TYPE_CHECKING:

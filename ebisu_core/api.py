@@ -5,31 +5,32 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from copy import deepcopy
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
-from importlib.metadata import EntryPoint
 from os import PathLike, environ
 from pathlib import Path
 from typing import Any, Self, get_args
 
-from ebisu_core import maintenance, plugins
-from ebisu_core.alerts import delivery, outbox
-from ebisu_core.analysis import status
-from ebisu_core.analysis.rows import Row
 from ebisu_core.config import Config, expand, load_config
-from ebisu_core.declaration import Category
+from ebisu_core.contract.files import File
+from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, EbisuError, suggest
-from ebisu_core.files import File
-from ebisu_core.ledger import Ledger
+from ebisu_core.intake import extensions
+from ebisu_core.intake.loading import EntryPoints
+from ebisu_core.intake.plugins import Binding, Plugin
+from ebisu_core.ledger import Ledger, maintenance
 from ebisu_core.pipeline import Request
-from ebisu_core.plugins import Binding
-from ebisu_core.results import Result
-from ebisu_core.runner import bind
-from ebisu_core.schedule.jobs import Job, not_due
-from ebisu_core.schedule.supervisor import Supervisor
+from ebisu_core.queries import status
+from ebisu_core.queries.rows import Row
+from ebisu_core.running.alerts import delivery, outbox
+from ebisu_core.running.jobs import Job, not_due
+from ebisu_core.running.runner import bind
+from ebisu_core.running.supervisor import Supervisor
 from ebisu_core.store.columns import now
 from ebisu_core.store.database import Database
+from ebisu_core.vessels.fields import Category
 
 log = logging.getLogger("ebisu")
 
@@ -89,7 +90,7 @@ class Ebisu:
         self.config.settings(source)
         named = None if file is None else File.at(Path(file))
         request = Request(_day(as_of), version, force, dry_run, named=named is not None)
-        supervisor = Supervisor(self.database, self._job([source], request=request))
+        supervisor = self._supervisor(self._job([source], request=request))
         supervisor.run(named)
         if not dry_run:
             # Someone loading old files by hand needs no word that they are old.
@@ -111,7 +112,7 @@ class Ebisu:
         job = self._job(names, due=due, category=category)
         skipped = {name: result for name in names if (result := self._skipped(job, name))}
         sources = tuple(name for name in names if name not in skipped)
-        supervisor = Supervisor(self.database, replace(job, sources=sources))
+        supervisor = self._supervisor(replace(job, sources=sources))
         supervisor.run()
         # Only its plugin may know a source's category, and a skipped source's is never loaded.
         results = [*([] if category else skipped.values()), *supervisor.results]
@@ -165,8 +166,20 @@ class Ebisu:
             raise ConfigError(f"{config.path}: database: {error}") from None
 
     @cached_property
-    def _installed(self) -> dict[str, EntryPoint]:
-        return plugins.installed()
+    def _installed(self) -> EntryPoints:
+        return Plugin.installed()
+
+    def _supervisor(self, job: Job) -> Supervisor:
+        return Supervisor(self.database, job, self._after_import)
+
+    def _after_import(self, result: Result) -> None:
+        for extension in self._followers:
+            with extension.contained("after_import"):
+                extension.manager.hook.after_import(ebisu=self, result=deepcopy(result))
+
+    @cached_property
+    def _followers(self) -> list[extensions.Extension]:
+        return extensions.with_hook("after_import")
 
     def _job(self, sources: list[str], **options: Any) -> Job:
         return Job(self.config, tuple(sources), skew=self.clock() - now(), **options)

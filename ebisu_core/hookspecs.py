@@ -1,4 +1,4 @@
-"""The four hooks. A plugin implements only those where it differs from the default."""
+"""The hooks: four for a source's plugin, and three for an extension."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 import pluggy
 
 if TYPE_CHECKING:
+    import click
     import polars as pl
 
-    from ebisu_core.files import File
-    from ebisu_core.layouts import FileLayout
-    from ebisu_core.source import Source
+    from ebisu_core import Ebisu, File, FileLayout, Format, Result, Source
 
 hookspec = pluggy.HookspecMarker("ebisu")
 hookimpl = pluggy.HookimplMarker("ebisu")
@@ -20,8 +19,8 @@ hookimpl = pluggy.HookimplMarker("ebisu")
 Rows: TypeAlias = "pl.DataFrame | Iterable[Mapping[str, object]]"
 
 
-class Hooks(Protocol):
-    """Returning None from any hook leaves the answer to the default."""
+class PluginHooks(Protocol):
+    """A plugin implements those where it differs from the default. None leaves it the answer."""
 
     @hookspec(firstresult=True)
     def fetch(self, source: Source) -> Iterable[File] | None:
@@ -38,3 +37,19 @@ class Hooks(Protocol):
     @hookspec(firstresult=True)
     def key(self, source: Source) -> Sequence[str | Sequence[str]] | None:
         """The fields that identify a vessel, strongest first. An inner list is one identifier."""
+
+
+class ExtensionHooks(Protocol):
+    """An extension adds to Ebisu as a whole. One that fails is reported, and the rest goes on."""
+
+    @hookspec(firstresult=True)
+    def register_commands(self, cli: click.Group) -> None:
+        """Adds commands to the group, which `ebisu` then offers beside its own."""
+
+    @hookspec(firstresult=True)
+    def register_formats(self) -> Iterable[Format] | None:
+        """Further formats for `ebisu export`."""
+
+    @hookspec(firstresult=True)
+    def after_import(self, ebisu: Ebisu, result: Result) -> None:
+        """Acts on each imported file, after its commit."""

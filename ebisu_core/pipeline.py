@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
-from ebisu_core import guards, outcomes
+from ebisu_core.contract.files import DataDate, File, date_of, refuse_future
+from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
-from ebisu_core.files import DataDate, File, date_of, refuse_future
-from ebisu_core.ledger import Ledger
-from ebisu_core.plugins import blame
-from ebisu_core.results import Result
+from ebisu_core.intake.loading import blame
+from ebisu_core.ledger import Ledger, guards, outcomes
 from ebisu_core.store import kept_files
 
 
@@ -62,7 +61,7 @@ def import_file(ledger: Ledger, file: File, request: Request) -> Result:
 
 def _data_date(ledger: Ledger, file: File, request: Request) -> DataDate:
     find = ledger.binding.source.declaration.data_date
-    with blame(ledger.binding.plugin.name, "data_date"):
+    with blame(ledger.binding.plugin, "data_date"):
         found = find(file) if find and not request.as_of else None
     dated = date_of(file, request.as_of, found)
     refuse_future(dated)

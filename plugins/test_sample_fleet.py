@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ebisu_core import Ebisu
-from ebisu_core.analysis import changes, confirmations, vessels
+from ebisu_core.queries import changes, confirmations, export
 
 PLUGINS = Path(__file__).parent
 
@@ -26,8 +26,8 @@ def fleet(tmp_path_factory):
 def hulls(fleet):
     """Each IMO number's current vessels, by source."""
     found = defaultdict(dict)
-    for frame in vessels.as_of(fleet):
-        for vessel in vessels.as_rows(frame.drop_nulls("imo")):
+    for frame in export.as_of(fleet):
+        for vessel in export.as_rows(frame.drop_nulls("imo")):
             found[vessel["imo"]][vessel["source"]] = vessel
     return list(found.values())
 

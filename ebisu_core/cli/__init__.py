@@ -2,30 +2,54 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ebisu_core import __version__
-from ebisu_core.cli import analyst, authoring, history, imports, operations, queries, setup
+from ebisu_core.cli import export, history, imports, operations, queries, setup
 from ebisu_core.cli.context import App
 from ebisu_core.cli.logs import log, logging_as
 from ebisu_core.cli.output import printable
-from ebisu_core.errors import EbisuError
+from ebisu_core.errors import EbisuError, PluginError
 
+#: The core's own commands, under their headings in the help.
 SECTIONS = {
     "Get started": setup.COMMANDS,
     "Import": imports.COMMANDS,
-    "Look": queries.COMMANDS,
-    "Investigate": analyst.COMMANDS,
+    "Look": [*queries.COMMANDS, export.export],
     "Operate": operations.COMMANDS,
     "Keep history": history.COMMANDS,
-    "Add a source": authoring.COMMANDS,
 }
 
 
 class Main(click.Group):
+    """Loads the extensions only for the help, or for a command that the core lacks."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for group in (self, *self._added(ctx)) for name in group.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        groups = [self] if cmd_name in self.commands else self._added(ctx)
+        return next((g.commands[cmd_name] for g in groups if cmd_name in g.commands), None)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        own = [click.Group(help=title, commands=commands) for title, commands in SECTIONS.items()]
+        for group in (*own, *self._added(ctx)):
+            with formatter.section(group.help or ""):
+                commands = group.commands.items()
+                formatter.write_dl([(f"{n:13}", c.get_short_help_str(62)) for n, c in commands])
+
+    def _added(self, ctx: click.Context) -> list[click.Group]:
+        """A group for each extension, so that none can alter another's commands or the core's."""
+        if (groups := ctx.meta.get(__name__)) is None:
+            with redirect_stdout(sys.stderr):
+                groups = ctx.meta[__name__] = list(_extension_groups(set(self.commands)))
+        return groups
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -43,10 +67,18 @@ class Main(click.Group):
                 click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(getattr(error, "exit_code", 1))
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(62)) for c in commands])
+
+def _extension_groups(taken: set[str]) -> Iterator[click.Group]:
+    from ebisu_core.intake import extensions
+
+    for extension in extensions.with_hook("register_commands"):
+        group = click.Group(help=extension.name)
+        with extension.contained("register_commands"):
+            extension.manager.hook.register_commands(cli=group)
+            if clash := sorted(taken.intersection(group.commands)):
+                raise PluginError(f"there is a command {clash[0]!r} already")
+            taken.update(group.commands)
+            yield group
 
 
 @click.group(

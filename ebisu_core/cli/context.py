@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from ebisu_core.api import Ebisu
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @dataclass
@@ -35,7 +38,7 @@ class App:
     @contextmanager
     def reading(self, source: str | None = None) -> Iterator[Connection]:
         """A snapshot of the database. A misspelt source is an error, not an empty answer."""
-        from ebisu_core.analysis import status
+        from ebisu_core.queries import status
 
         config, file = self.ebisu.config, self.ebisu.database.file
         if file and not file.exists():
@@ -66,6 +69,16 @@ class Day(click.ParamType[date]):
             return date.fromisoformat(str(value))
         except ValueError:
             self.fail(f"{value!r} is not a date like 2025-08-26", param, ctx)
+
+
+def pass_ebisu(command: Callable[Concatenate[Ebisu, P], R]) -> Callable[P, R]:
+    """Gives an extension's command the project that `--config` and `--db` name."""
+
+    @wraps(command)
+    def with_ebisu(*arguments: P.args, **options: P.kwargs) -> R:
+        return command(click.get_current_context().obj.ebisu, *arguments, **options)
+
+    return with_ebisu
 
 
 pass_app = click.make_pass_decorator(App)

@@ -24,7 +24,7 @@ def rollback(app: App, source: str, batch: int | None, undo: bool, as_json: bool
 
     By default that is the newest by data date. Its file and reports stay on record.
     """
-    from ebisu_core.analysis import batches, status
+    from ebisu_core.queries import batches, status
 
     with working():
         batch_id = app.ebisu.rollback(source, batch, undo=undo)
@@ -89,7 +89,7 @@ def prune(
     app: App, source: str | None, keep_days: int | None, dry_run: bool, as_json: bool
 ) -> None:
     """Drop the kept bytes of old files. Reports always stay."""
-    from ebisu_core import maintenance
+    from ebisu_core.ledger import maintenance
 
     def one(name: str) -> tuple[bool, str]:
         days = app.ebisu.config.settings(name).keep_files_days if keep_days is None else keep_days
@@ -113,7 +113,7 @@ def prune(
 @pass_app
 def extract(app: App, batch: int, output: Path | None) -> None:
     """Write a batch's original file again, byte for byte."""
-    from ebisu_core.analysis import batches
+    from ebisu_core.queries import batches
 
     with app.reading() as connection:
         name, data = batches.kept_file(connection, batch)
@@ -132,7 +132,7 @@ def _for_each(
     app: App, source: str | None, act: Callable[[str], tuple[bool, str]], *, as_json: bool
 ) -> None:
     """Acts on one source, or on all that are stored. One that fails does not stop the others."""
-    from ebisu_core.analysis import status
+    from ebisu_core.queries import status
 
     with app.reading(source) as connection:
         names = [source] if source else status.names(connection)

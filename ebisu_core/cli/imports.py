@@ -14,7 +14,7 @@ from ebisu_core.cli.output import print_json, print_table, say, working
 from ebisu_core.text import count
 
 if TYPE_CHECKING:
-    from ebisu_core.results import Result
+    from ebisu_core.contract.results import Result
 
 
 @click.command()

@@ -42,7 +42,7 @@ _SOURCES: Columns = {
 @pass_app
 def status(app: App, check: bool, as_metrics: bool, as_json: bool) -> None:
     """Each source's freshness and quality; confirmations; overlaps."""
-    from ebisu_core.analysis import confirmations, status
+    from ebisu_core.queries import confirmations, status
 
     if as_metrics and as_json:
         raise click.UsageError("choose --prometheus or --json")
@@ -104,7 +104,7 @@ def schedule(app: App) -> None:
     Edits to sources.yaml take effect by themselves. SIGTERM or Ctrl-C stops it at once: an import
     under way is undone, and stays due.
     """
-    from ebisu_core.schedule.loop import rounds
+    from ebisu_core.running.loop import rounds
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
@@ -132,7 +132,7 @@ def schedule(app: App) -> None:
 @pass_app
 def test_alert(app: App, as_json: bool) -> None:
     """Send a test message to each address under `alerts`."""
-    from ebisu_core.alerts.delivery import send_test
+    from ebisu_core.running.alerts.delivery import send_test
 
     config = app.ebisu.config
     if not config.alerts:

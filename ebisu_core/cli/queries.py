@@ -1,18 +1,13 @@
 """The commands that show what is stored."""
 
-import sys
 from datetime import date
-from pathlib import Path
 
 import click
 
 from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, Day, any_source, json_option, one_source, pass_app
-from ebisu_core.cli.output import Columns, Row, say, show
+from ebisu_core.cli.output import Columns, Row, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
-from ebisu_core.text import count
-
-FORMATS = ("csv", "jsonl", "parquet", "xlsx")
 
 
 @click.command()
@@ -21,7 +16,7 @@ FORMATS = ("csv", "jsonl", "parquet", "xlsx")
 @pass_app
 def batches(app: App, source: str | None, as_json: bool) -> None:
     """The versions imported, in the order of their data dates."""
-    from ebisu_core.analysis import batches
+    from ebisu_core.queries import batches
 
     def state(row: Row) -> str:
         return "withdrawn" if row["is_withdrawn"] else "current" if row["is_current"] else ""
@@ -46,7 +41,7 @@ def batches(app: App, source: str | None, as_json: bool) -> None:
 @pass_app
 def problems(app: App, source: str | None, batch: int | None, as_json: bool) -> None:
     """Rejected rows and bad values, by file and row."""
-    from ebisu_core.analysis import batches
+    from ebisu_core.queries import batches
 
     with app.reading(source) as connection:
         standing = (
@@ -68,7 +63,7 @@ def changes(
     app: App, source: str | None, since: date | None, min_risk: float | None, as_json: bool
 ) -> None:
     """New, updated and removed vessels, with their risk."""
-    from ebisu_core.analysis import changes
+    from ebisu_core.queries import changes
 
     with app.reading(source) as connection:
         found = changes.logged(connection, source=source, since=since, min_risk=min_risk)
@@ -88,7 +83,7 @@ def diff(app: App, old: str | None, new: str | None, source: str, raw: bool, as_
     OLD and NEW are batch ids, labels or dates. NEW defaults to the current batch, and OLD to
     the one before it.
     """
-    from ebisu_core.analysis import batches, diff
+    from ebisu_core.queries import batches, diff
 
     with app.reading(source) as connection:
         later = batches.find(connection, source, new)
@@ -117,7 +112,7 @@ def diff(app: App, old: str | None, new: str | None, source: str, raw: bool, as_
 @pass_app
 def confirmations(app: App, min_count: int, imo: str | None, as_json: bool) -> None:
     """The vessels that several sources report alike."""
-    from ebisu_core.analysis import confirmations
+    from ebisu_core.queries import confirmations
 
     with app.reading() as connection:
         found = confirmations.confirmed(connection, min_count=min_count, imo=imo)
@@ -125,37 +120,29 @@ def confirmations(app: App, min_count: int, imo: str | None, as_json: bool) -> N
 
 
 @click.command()
-@any_source
-@click.option("--as-of", type=Day(), help="The versions that were current on this date.")
 @click.option(
-    "--format", "format_name", type=click.Choice(FORMATS), help="[default: by -o, else csv]"
+    "--after", type=click.IntRange(0), default=0, metavar="CURSOR", help="The last cursor handled."
 )
 @click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: stdout]"
+    "--limit", type=click.IntRange(1), default=1000, show_default=True, help="The most events."
 )
+@json_option
 @pass_app
-def export(
-    app: App, source: str | None, as_of: date | None, format_name: str | None, output: Path | None
-) -> None:
-    """Write the vessels as a file, one line each."""
-    from ebisu_core import exports
-    from ebisu_core.analysis import vessels
-    from ebisu_core.store.tables import end_of
+def feed(app: App, after: int, limit: int, as_json: bool) -> None:
+    """Changes added and retracted since a cursor, for a job.
 
-    format_name = format_name or (output and output.suffix.lower()[1:]) or "csv"
-    if output:
-        app.check_output(output)
-    if format_name not in FORMATS:
-        raise ConfigError(f"-o takes a name that ends in .{', .'.join(FORMATS)}; or set --format")
-    if format_name in ("parquet", "xlsx") and not output and sys.stdout.isatty():
-        raise ConfigError(f"{format_name} is not text: name a file with -o")
-    with app.reading(source) as connection:
-        frames = vessels.as_of(connection, source, moment=end_of(as_of) if as_of else None)
-        if output:
-            written = exports.save(frames, format_name, output)
-            say(f"Wrote {count(written, 'vessel')} to {output}", err=True)
-        else:
-            exports.write(frames, format_name, sys.stdout.buffer)
+    Handle the events in order, keep the cursor, and ask again with --after. Nothing is missed,
+    even when a backfill or a rollback rewrites the past.
+    """
+    from ebisu_core.queries import feed
+
+    with app.reading() as connection:
+        found = feed.after(connection, after, limit)
+    if as_json:
+        return print_json(found)
+    columns = {"cursor": "cursor", "event": "event", **tables.CHANGES}
+    print_table(found["events"], columns, empty="Nothing new.")
+    return say(f"{'More' if found['has_more'] else 'Next time'}: --after {found['cursor']}")
 
 
-COMMANDS = [batches, problems, changes, diff, confirmations, export]
+COMMANDS = [batches, problems, changes, diff, confirmations, feed]

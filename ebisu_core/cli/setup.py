@@ -20,7 +20,7 @@ def init(app: App, as_json: bool) -> None:
 
     A sources.yaml that exists is kept as it is.
     """
-    from ebisu_core import project
+    from ebisu_core.cli import project
 
     path = app.config_path or Path("sources.yaml")
     created = not path.exists()
@@ -45,17 +45,18 @@ def demo(folder: Path | None, as_json: bool) -> None:
 
     FOLDER defaults to ebisu-demo. The demo has its own database, and touches no other.
     """
-    from ebisu_core import project
-    from ebisu_core.analysis import changes, confirmations
     from ebisu_core.api import Ebisu
+    from ebisu_core.cli import project
     from ebisu_core.cli.imports import report
+    from ebisu_core.intake.plugins import Plugin
+    from ebisu_core.queries import changes, confirmations
 
     names = (Path("ebisu-demo" if n == 1 else f"ebisu-demo-{n}") for n in count(1))
     folder = folder or next(name for name in names if not name.exists())
     if folder.exists() and any(folder.iterdir()):
         raise ConfigError(f"{folder} is not empty: name a new folder")
     with working():
-        if not any(getattr(p, "samples", None) for p in project.load_plugins().values()):
+        if not any(getattr(p, "samples", None) for p in Plugin.load_all().values()):
             raise ConfigError("no installed plugin has samples: install one, such as rfmo_nafo")
         project.write_config(folder / "sources.yaml")
     with Ebisu(folder / "sources.yaml", f"sqlite:///{folder.absolute() / 'ebisu.db'}") as ebisu:
@@ -101,7 +102,7 @@ _NEXT = (
 @pass_app
 def sources(app: App, as_json: bool) -> None:
     """The sources in sources.yaml, and their inboxes."""
-    from ebisu_core import project
+    from ebisu_core.cli import project
 
     with working():
         found = list(project.describe_sources(app.ebisu))
@@ -121,7 +122,7 @@ def sources(app: App, as_json: bool) -> None:
 @json_option
 def plugins(as_json: bool) -> None:
     """The installed plugins, and any that fail to load."""
-    from ebisu_core import project
+    from ebisu_core.cli import project
 
     with working():
         found = list(project.describe_plugins())
@@ -134,4 +135,16 @@ def plugins(as_json: bool) -> None:
     show(found, columns, as_json=as_json, empty="No plugins.")
 
 
-COMMANDS = [demo, init, sources, plugins]
+@click.command()
+@json_option
+def extensions(as_json: bool) -> None:
+    """The installed extensions, and any that fail to load."""
+    from ebisu_core.cli import project
+
+    with working():
+        found = list(project.describe_extensions())
+    columns: Columns = {"extension": "name", "version": "version", "status": "status"}
+    show(found, {**columns, "hooks": "hooks", "fault": "error"}, as_json=as_json, empty="None.")
+
+
+COMMANDS = [demo, init, sources, plugins, extensions]

@@ -27,7 +27,7 @@ def what_changed(row: Row) -> str:
 
 
 def what_changed_briefly(row: Row) -> str:
-    from ebisu_core.analysis.changes import TELLING
+    from ebisu_core.queries.changes import TELLING
 
     telling = {name: values for name, values in row["changed_fields"].items() if name in TELLING}
     rest = len(row["changed_fields"]) - len(telling)
@@ -37,7 +37,7 @@ def what_changed_briefly(row: Row) -> str:
 
 
 def _shift(old: object, new: object) -> str:
-    from ebisu_core.analysis.changes import list_changes
+    from ebisu_core.queries.changes import list_changes
 
     if isinstance(old, list) and isinstance(new, list):
         return ", ".join(f"{sign} {as_text(item)}" for sign, item in list_changes(old, new))

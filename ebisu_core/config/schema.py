@@ -11,10 +11,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from ebisu_core import limits
 from ebisu_core.config import secrets, times
-from ebisu_core.declaration import Category, DecimalMark
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.vessels.dates import DateOrder
-from ebisu_core.vessels.fields import FIELDS, Kind
+from ebisu_core.vessels.fields import FIELDS, Category, DecimalMark, Kind
 from ebisu_core.vessels.risk import HIGH, WEIGHTS
 
 

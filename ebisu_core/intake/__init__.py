@@ -1,1 +1,1 @@
-"""The default hooks: where files come from, and how their bytes become rows."""
+"""Finds plugins and extensions, and calls their hooks. The default hooks are here too."""

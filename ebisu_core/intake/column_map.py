@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from ebisu_core.declaration import (
+from ebisu_core.contract.declaration import (
     Column,
     Constant,
     Listing,
@@ -15,7 +15,7 @@ from ebisu_core.declaration import (
     as_column,
     columns_of,
 )
-from ebisu_core.layouts import FileLayout
+from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.vessels import names
 from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
 

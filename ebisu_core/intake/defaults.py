@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ebisu_core.files import File
+from ebisu_core.contract.files import File
+from ebisu_core.contract.source import Source
 from ebisu_core.hookspecs import hookimpl
 from ebisu_core.intake.http import download
-from ebisu_core.source import Source
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ebisu_core.layouts import FileLayout
+    from ebisu_core.contract.layouts import FileLayout
 
 # Polars is imported inside the hooks: a run that finds nothing new never needs it.
 
@@ -25,8 +25,8 @@ def fetch(source: Source) -> list[File]:
 
 @hookimpl(trylast=True)
 def parse(file: File, source: Source) -> pl.DataFrame:
+    from ebisu_core.contract.layouts import expected_headers
     from ebisu_core.intake.tables import read_table
-    from ebisu_core.layouts import expected_headers
 
     return read_table(
         file.data,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from ebisu_core.files import File, date_of
-from ebisu_core.source import Source
+from ebisu_core.contract.files import File, date_of
+from ebisu_core.contract.source import Source
 
 # What browsers and office programs leave beside a file while they work on it.
 _LITTER = (".*", "~$*", "*.part", "*.crdownload", "*.tmp", "Thumbs.db", "desktop.ini")

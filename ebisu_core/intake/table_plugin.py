@@ -1,7 +1,15 @@
 """The built-in `table` plugin, for a source that sources.yaml declares with no Python."""
 
 from ebisu_core.config.schema import ColumnEntry, Settings
-from ebisu_core.declaration import Column, Constant, Declaration, Layout, Listing, Period, Spec
+from ebisu_core.contract.declaration import (
+    Column,
+    Constant,
+    Declaration,
+    Layout,
+    Listing,
+    Period,
+    Spec,
+)
 from ebisu_core.errors import ConfigError
 
 

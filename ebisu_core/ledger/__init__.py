@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, select
 
-from ebisu_core.files import DataDate, File
+from ebisu_core.contract.files import DataDate, File
+from ebisu_core.intake.plugins import Binding
 from ebisu_core.ledger.records import Records
-from ebisu_core.plugins import Binding
 from ebisu_core.store.database import Database
 from ebisu_core.store.tables import Lineage, Record, SourceRow
 
 if TYPE_CHECKING:
+    from ebisu_core.intake.reading import Table
     from ebisu_core.ledger.reports import Reports
-    from ebisu_core.reading import Table
 
 log = logging.getLogger("ebisu")
 

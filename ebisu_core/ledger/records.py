@@ -4,7 +4,7 @@ from datetime import date
 
 from sqlmodel import Session, select
 
-from ebisu_core.files import DataDate
+from ebisu_core.contract.files import DataDate
 from ebisu_core.store.tables import ARRIVALS, Batch, Members, Record, end_of
 
 

@@ -11,12 +11,12 @@ from typing import Any, TypeVar, cast
 import polars as pl
 from sqlmodel import Session, col, delete, select
 
-from ebisu_core import layouts
+from ebisu_core.contract import layouts
+from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.history import sets
-from ebisu_core.layouts import FileLayout
-from ebisu_core.plugins import Binding
-from ebisu_core.reading import Reader, Reading, Table
+from ebisu_core.intake.plugins import Binding
+from ebisu_core.intake.reading import Reader, Reading, Table
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import (
     FormerName,

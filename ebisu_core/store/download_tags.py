@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, select
 
-from ebisu_core.files import File, Tag
+from ebisu_core.contract.files import File, Tag
 from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import DownloadTag
 

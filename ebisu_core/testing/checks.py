@@ -11,8 +11,8 @@ from typing import ClassVar
 
 import polars as pl
 
-from ebisu_core import plugins
 from ebisu_core.errors import EbisuError, suggest
+from ebisu_core.intake.plugins import Plugin
 from ebisu_core.testing import trial
 from ebisu_core.testing.samples import Outcome, Sample, Subject
 from ebisu_core.text import count
@@ -59,14 +59,14 @@ class Checks:
     subject: ClassVar[Subject]
 
     def test_it_is_discovered_by_its_entry_point(self) -> None:
-        name, installed = self.subject.plugin, plugins.installed()
+        name, installed = self.subject.plugin, Plugin.installed()
         if name not in installed:
             raise AssertionError(
                 f"no entry point in the group `ebisu` is named {name!r}. "
                 f"{suggest(name, installed)} Add it to the package's metadata, "
                 "then run `pip install --no-deps -e .` again."
             )
-        plugins.Plugin.load(name, installed)
+        Plugin.load(name, installed)
 
     def test_it_is_deterministic(self) -> None:
         advice = "Sort every set, and use neither the clock nor random numbers."

@@ -14,10 +14,10 @@ from typing import Any
 import polars as pl
 
 from ebisu_core.config import load_config
+from ebisu_core.contract.files import File
 from ebisu_core.errors import PluginError, Refused
-from ebisu_core.files import File
-from ebisu_core.plugins import Binding, Plugin
-from ebisu_core.reading import Reader, Reading, Table
+from ebisu_core.intake.plugins import Binding, Plugin
+from ebisu_core.intake.reading import Reader, Reading, Table
 from ebisu_core.testing.trial import SOURCE, config_file
 from ebisu_core.text import ROW
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from ebisu_core.plugins import Plugin
-from ebisu_core.results import Result
+from ebisu_core.contract.results import Result
+from ebisu_core.intake.plugins import Plugin
 
 if TYPE_CHECKING:
     from ebisu_core.api import Ebisu
@@ -67,12 +67,12 @@ def project(plugin: str, settings: Mapping[str, object]) -> Iterator[Ebisu]:
 
 
 def stored(ebisu: Ebisu, results: list[Result]) -> Imported:
-    from ebisu_core.analysis import batches, changes, vessels
+    from ebisu_core.queries import batches, changes, export
 
     with ebisu.database.reading() as connection:
         return Imported(
             results,
-            [row for frame in vessels.as_of(connection, SOURCE) for row in vessels.as_rows(frame)],
+            [row for frame in export.as_of(connection, SOURCE) for row in export.as_rows(frame)],
             list(changes.logged(connection)),
             batches.problems(connection, SOURCE),
         )
@@ -80,7 +80,7 @@ def stored(ebisu: Ebisu, results: list[Result]) -> Imported:
 
 def reports(ebisu: Ebisu) -> list[dict[str, Any]]:
     """What tells each stored report from any other."""
-    from ebisu_core.analysis.rows import rows
+    from ebisu_core.queries.rows import rows
 
     with ebisu.database.reading() as connection:
         return rows(connection, "SELECT data_hash FROM intelligence_reports ORDER BY report_id")

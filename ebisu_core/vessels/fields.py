@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+Category = Literal["RFMO", "COUNTRY", "INTERGOV", "BADDIE", "CIVIL_SOCIETY"]
+DecimalMark = Literal[".", ","]
+
 Kind = Literal[
     "text",
     "code",

@@ -1,6 +1,22 @@
 """What the tests share: a project to run commands in, invented fleets, and a PostgreSQL."""
 
+from pathlib import Path
+
 from support.fleet import HEADERS, TABLE, as_csv, edit, fleet, imo, vessel, without
 from support.project import Project
 
-__all__ = ["HEADERS", "TABLE", "Project", "as_csv", "edit", "fleet", "imo", "vessel", "without"]
+#: The repository.
+ROOT = Path(__file__).parents[2]
+
+__all__ = [
+    "HEADERS",
+    "ROOT",
+    "TABLE",
+    "Project",
+    "as_csv",
+    "edit",
+    "fleet",
+    "imo",
+    "vessel",
+    "without",
+]

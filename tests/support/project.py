@@ -30,15 +30,15 @@ class Project:
         document = {"database": self.database, **settings, "sources": sources}
         self.config.write_text(yaml.safe_dump(document, sort_keys=False), encoding="utf-8")
 
-    def install(self, name, code, version="1.0", requires=()):
-        """Installs a plugin of one module, as pip would leave it."""
+    def install(self, name, code, version="1.0", requires=(), group="ebisu"):
+        """Installs a plugin or an extension of one module, as pip would leave it."""
         (self.site / f"{name}.py").write_text(textwrap.dedent(code), encoding="utf-8")
         info = self.site / f"{name}-1.dist-info"
         info.mkdir(exist_ok=True)
         lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
         lines += [f"Requires-Dist: {requirement}" for requirement in requires]
         (info / "METADATA").write_text("\n".join(lines) + "\n")
-        (info / "entry_points.txt").write_text(f"[ebisu]\n{name} = {name}\n")
+        (info / "entry_points.txt").write_text(f"[{group}]\n{name} = {name}\n")
         sys.modules.pop(name, None)
 
     def write(self, content, name=None):

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from typing import Any, TypeAlias
 
+from ebisu_core.contract.files import File, Tag
+from ebisu_core.contract.source import Source
 from ebisu_core.errors import EbisuError, Refused
-from ebisu_core.files import File, Tag
-from ebisu_core.source import Source
 
 Params: TypeAlias = Mapping[str, str | int]
 NextPage: TypeAlias = Callable[[Any, Mapping[str, str]], str | Params | None]

@@ -22,8 +22,8 @@ import httpx
 
 from ebisu_core import __version__, limits
 from ebisu_core.config import Settings, expand, redact
+from ebisu_core.contract.files import Tag
 from ebisu_core.errors import ConfigError
-from ebisu_core.files import Tag
 from ebisu_core.intake.http import DownloadError
 
 log = logging.getLogger("ebisu")

@@ -1,0 +1,21 @@
+"""The commands that answer questions about vessels."""
+
+import click
+
+from ebisu_analysis.cli import findings, notebook, screen, serve, vessel
+from ebisu_core import hookimpl
+
+
+@hookimpl
+def register_commands(cli: click.Group) -> None:
+    cli.help = "Investigate"
+    for command in (
+        vessel.vessel,
+        screen.screen,
+        findings.conflicts,
+        findings.quality,
+        notebook.note,
+        notebook.watch,
+        serve.serve,
+    ):
+        cli.add_command(command)

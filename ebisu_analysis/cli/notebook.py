@@ -1,0 +1,113 @@
+"""The commands that keep the analyst's notes, tags and watch list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from ebisu_core.cli.context import App, json_option, pass_app
+from ebisu_core.cli.output import Columns, Row, say, show
+from ebisu_core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+_SHIP: Columns = {
+    "vessel": "reference",
+    "name": lambda row: row["name"] if row["is_known"] else "(on no list)",
+    "flag": "flag",
+}
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.argument("text", required=False)
+@click.option("--tag", "tags", multiple=True, help="Add a tag. Without QUERY, list its vessels.")
+@click.option("--untag", "untags", multiple=True, metavar="TAG", help="Take a tag off.")
+@click.option(
+    "--remove",
+    type=click.IntRange(1, 2**31 - 1),
+    metavar="NOTE",
+    help="Delete the note with this number.",
+)
+@json_option
+@pass_app
+def note(
+    app: App,
+    query: str | None,
+    text: str | None,
+    tags: tuple[str, ...],
+    untags: tuple[str, ...],
+    remove: int | None,
+    as_json: bool,
+) -> None:
+    """Write or list your notes and tags on vessels.
+
+    QUERY is as for `vessel`, and must be exactly one ship, or an IMO number. No import, rollback
+    or rebuild touches what you write.
+    """
+    from ebisu_analysis import notebook, notes
+
+    if untags and not query:
+        raise ConfigError("--untag needs the vessel, as in `ebisu note IMO --untag TAG`")
+    reference = _subject(app, query)
+    if remove is not None:
+        with _writing(app) as connection:
+            notes.remove(connection, remove)
+        say(f"Removed note {remove}.", err=True)
+    if reference and (text or tags or untags):
+        with _writing(app) as connection:
+            notes.write(connection, reference, text, tags, untags)
+    with app.reading() as connection:
+        found = notebook.ships(connection, reference, tags=() if reference else tags).items
+    noted = [ship for ship in found if ship["notes"] or ship["tags"]]
+    show(noted, {**_SHIP, "tags": "tags", "notes": _notes}, as_json=as_json, empty="No notes.")
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option("--reason", metavar="TEXT", help="Why it is watched.")
+@click.option("--remove", is_flag=True, help="Stop watching it.")
+@json_option
+@pass_app
+def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json: bool) -> None:
+    """Watch a vessel, or show the watch list.
+
+    Any change to a watched vessel alerts, whatever its risk. QUERY is as for `note`: an IMO
+    number can be watched before any list has it.
+    """
+    from ebisu_analysis import notebook, notes
+
+    if (remove or reason) and not query:
+        raise ConfigError("name the vessel, as in `ebisu watch IMO`")
+    if reference := _subject(app, query):
+        with _writing(app) as connection:
+            if remove:
+                notes.unwatch(connection, reference)
+            else:
+                notes.watch(connection, reference, reason)
+    with app.reading() as connection:
+        found = notebook.ships(connection, reference, watched=True).items
+    columns: Columns = {**_SHIP, "now in": "sources", "reason": "watch_reason", "tags": "tags"}
+    empty = f"No longer watching {reference}." if remove else "The watch list is empty."
+    show(found, columns, as_json=as_json, empty=empty)
+
+
+def _subject(app: App, query: str | None) -> str | None:
+    from ebisu_analysis import notes
+
+    with app.reading() as connection:
+        return None if query is None else notes.subject(connection, query)
+
+
+@contextmanager
+def _writing(app: App) -> Iterator[Connection]:
+    with app.ebisu.database.writing("the notebook") as session:
+        yield session.connection()
+
+
+def _notes(ship: Row) -> str:
+    return "\n".join(f"{n['note_id']}. {n['created_at'][:10]} {n['text']}" for n in ship["notes"])

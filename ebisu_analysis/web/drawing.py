@@ -1,0 +1,117 @@
+"""The geometry of the charts, in percent of their boxes. The templates turn it into SVG."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from math import log
+
+from ebisu_core.queries.rows import Row, distinct, grouped
+
+#: As many as the style sheet has.
+SHADES, COLOURS = 6, 6
+
+_THINNEST = 0.8
+#: A period that began longer than this before a vessel was first seen runs off the axis.
+_LOOK_BACK = timedelta(days=3653)
+
+
+def heat_map(overlaps: list[Row]) -> Row:
+    """The sources that share most come first, and shades follow the logarithm of a count."""
+    shared = {(p["source_1"], p["source_2"]): p["shared_vessels"] for p in overlaps}
+    shared |= {(other, one): count for (one, other), count in shared.items()}
+    totals: Counter[str] = Counter()
+    for (one, _), count in sorted(shared.items()):
+        totals[one] += count
+    sources = [source for source, _ in totals.most_common()]
+    most = max(shared.values(), default=1)
+    cells = {
+        pair: {"count": count, "shade": 1 + round((SHADES - 1) * log(count) / log(max(most, 2)))}
+        for pair, count in shared.items()
+    }
+    return {"sources": sources, "cells": cells}
+
+
+def stacked_bars(periods: list[Row]) -> Row:
+    """A bar for each period, of its new, updated and removed vessels."""
+    kinds = ("new", "updated", "removed")
+    top = _round_up(max((sum(period[kind] for kind in kinds) for period in periods), default=0))
+    # A few periods keep the width of a bar, and gather in the middle.
+    slot = 100 / max(len(periods), 6)
+    left = (100 - slot * len(periods)) / 2
+    every = -(-len(periods) // 6)
+    bars = []
+    for place, period in enumerate(periods):
+        parts, y = [], 100.0
+        for kind in (kind for kind in kinds if period[kind]):
+            height = max(100 * period[kind] / top, _THINNEST)
+            y -= height
+            parts.append({"kind": kind, "y": y, "height": height})
+        box = {"x": left + slot * (place + 0.18), "width": slot * 0.64, "y": y}
+        labelled = (len(periods) - 1 - place) % every == 0
+        bars.append(period | box | {"parts": parts, "is_labelled": labelled})
+    return {"bars": bars, "ticks": [(top * n // 4, 100 - 25 * n) for n in range(5)]}
+
+
+def _round_up(number: int) -> int:
+    """The least round number above it that divides into four round steps."""
+    steps: Iterator[int] = (
+        first * 10**power // 10 for power in range(12) for first in (10, 15, 20, 30, 50, 75)
+    )
+    return 4 * next(step for step in steps if 4 * step > number)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    start: date
+    end: date
+
+    def x(self, day: str) -> float:
+        share = (date.fromisoformat(day) - self.start) / (self.end - self.start)
+        return min(max(100 * share, 0), 100)
+
+    def bar(self, start: str | None, end: str | None) -> Row:
+        left, right = self.x(start) if start else 0, self.x(end) if end else 100
+        return {"x": min(left, 100 - _THINNEST), "width": max(right - left, _THINNEST)}
+
+    def ticks(self) -> Iterator[tuple[str, float]]:
+        first, last = (day.year * 12 + day.month - 1 for day in (self.start, self.end))
+        step = next((n for n in (1, 3, 6, 12, 24, 60) if (last - first) / n <= 8), 120)
+        for month in range(first + step - first % step, last + 1, step):
+            day = date(month // 12, month % 12 + 1, 1)
+            if self.x(str(day)) < 94:
+                yield f"{day:%Y}" if step >= 12 else f"{day:%b %Y}", self.x(str(day))
+
+
+def timeline(ship: Row) -> Row:
+    """For each source, a bar for each stretch and a line for each period it states, on one axis."""
+    periods = (period for stretch in ship["timeline"] for period in stretch["periods"])
+    first, last = (date.fromisoformat(ship[key]) for key in ("first_seen", "last_seen"))
+    begun = map(date.fromisoformat, distinct(periods, "from"))
+    first = max(min([first, *begun]), first - _LOOK_BACK)
+    last = max([last, *map(date.fromisoformat, distinct(ship["timeline"], "to"))])
+    margin = max((last - first) / 7, timedelta(days=21))
+    axis = _Axis(first - margin / 4, last + margin)
+
+    identities = list(grouped(ship["timeline"], "name_key", "flag"))
+
+    def drawn(stretch: Row) -> Row:
+        dated = (period for period in stretch["periods"] if period["from"])
+        return {
+            **stretch,
+            **axis.bar(stretch["from"], stretch["to"] and stretch["last_seen"]),
+            # No version says when, between these two, it stopped being so.
+            "gap": stretch["to"] and axis.bar(stretch["last_seen"], stretch["to"]),
+            "colour": identities.index((stretch["name_key"], stretch["flag"])) % COLOURS,
+            "periods": [period | axis.bar(period["from"], period["to"]) for period in dated],
+        }
+
+    lanes = [
+        {
+            "source": source,
+            "category": stretches[0]["category"],
+            "stretches": list(map(drawn, stretches)),
+        }
+        for source, stretches in grouped(ship["timeline"], "source").items()
+    ]
+    return {"lanes": lanes, "ticks": list(axis.ticks())}

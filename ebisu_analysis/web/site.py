@@ -1,0 +1,120 @@
+"""What every request shares: the project, and the answers that take a whole database to find."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from threading import Event, Lock, Thread
+from typing import Any, TypeVar, cast
+
+from sqlalchemy import Connection
+
+from ebisu_analysis import conflicts, quality, screening
+from ebisu_core.api import Ebisu
+from ebisu_core.errors import ConfigError, EbisuError, suggest
+from ebisu_core.queries import changes, confirmations, status, versions
+from ebisu_core.queries.rows import Row
+
+log = logging.getLogger("ebisu")
+
+Answer = TypeVar("Answer")
+
+#: The web view charts this many batches of each source.
+BATCHES = 36
+_MOST_ANSWERS = 32
+_SECONDS_BETWEEN_LOOKS = 5
+
+
+@dataclass
+class _Slot:
+    #: Whoever asks while an answer is being found waits for it, and does not find it again.
+    lock: Lock = field(default_factory=Lock)
+    answer: Any = None
+
+
+class Site:
+    def __init__(self, ebisu: Ebisu) -> None:
+        self.config = ebisu.config
+        self.database = ebisu.database
+        self._lock = Lock()
+        self._history: Hashable = None
+        self._slots: dict[Hashable, _Slot] = {}
+
+    @contextmanager
+    def reading(self, source: str | None = None) -> Iterator[Connection]:
+        """A read-only snapshot. A misspelt source is an error, not an empty answer."""
+        with self.database.reading() as connection:
+            if source and source not in (known := status.names(connection, self.config.sources)):
+                raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
+            yield connection
+
+    def overlaps(self, connection: Connection) -> list[Row]:
+        return self._kept(
+            connection,
+            "overlaps",
+            lambda: confirmations.overlaps(confirmations.shared_identities(connection)),
+        )
+
+    def tally(self, connection: Connection) -> list[Row]:
+        return self._kept(connection, "tally", lambda: changes.tally(connection))
+
+    def conflicts(self, connection: Connection) -> list[conflicts.Conflict]:
+        return self._kept(connection, "conflicts", lambda: conflicts.everywhere(connection))
+
+    def quality(self, connection: Connection) -> list[Row]:
+        return self._kept(
+            connection, "quality", lambda: quality.over_time(connection, last=BATCHES)
+        )
+
+    def screening(
+        self, connection: Connection, day: date | None = None, *, leads: bool = False
+    ) -> list[Row]:
+        find = screening.unconfirmed if leads else screening.hits
+        return self._kept(
+            connection, (find, day), lambda: find(connection, versions.Versions.on(connection, day))
+        )
+
+    @contextmanager
+    def kept_warm(self) -> Iterator[None]:
+        """Finds those answers at the start and after each import, before a page asks for them."""
+        stopped = Event()
+
+        def keep_warm() -> None:
+            while not stopped.is_set():
+                try:
+                    self._warm()
+                except EbisuError as error:
+                    log.debug("%s", error)  # The next page to need the database will say so.
+                stopped.wait(_SECONDS_BETWEEN_LOOKS)
+
+        Thread(target=keep_warm, daemon=True).start()
+        try:
+            yield
+        finally:
+            stopped.set()
+
+    def _warm(self) -> None:
+        with self.reading() as connection:
+            self.screening(connection)
+            self.tally(connection)
+            self.overlaps(connection)
+            self.conflicts(connection)
+            self.quality(connection)
+            self.screening(connection, leads=True)
+
+    def _kept(
+        self, connection: Connection, question: Hashable, find: Callable[[], Answer]
+    ) -> Answer:
+        """An answer is kept for as long as the history in `connection` is the one it came from."""
+        history = versions.fingerprint(connection)
+        with self._lock:
+            if history != self._history:
+                self._history, self._slots = history, {}
+            slot = self._slots[question] = self._slots.pop(question, _Slot())
+            if len(self._slots) > _MOST_ANSWERS:
+                del self._slots[next(iter(self._slots))]
+        with slot.lock:
+            if slot.answer is None:
+                slot.answer = find()
+            return cast(Answer, slot.answer)

@@ -1,1 +1,0 @@
-"""Read-side queries, shared by the command line and the web pages. Each gives plain data."""

@@ -1,0 +1,201 @@
+"""Which declared layout a file has, and how it writes its dates and numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import polars as pl
+
+from ebisu_core.contract.declaration import Column, Layout, Listing, Period, Spec, columns_of
+from ebisu_core.contract.source import Source
+from ebisu_core.errors import Refused
+from ebisu_core.text import fold
+from ebisu_core.vessels import dates, measures
+from ebisu_core.vessels.fields import ESSENTIAL, FIELDS, NUMBER_KINDS, Kind
+
+T = TypeVar("T", bound=str)
+
+#: So many distinct cells that go against the expected date order or decimal mark may be slips.
+_SLIPS = 2
+
+#: For each field, the file's headers that it was read from.
+Bindings = Mapping[str, Sequence[str | None]]
+
+
+@dataclass(frozen=True)
+class FileLayout:
+    """A batch's layout: all that `normalize` may depend on besides a row's own cells."""
+
+    declared: Layout
+    headers: tuple[str, ...]
+    #: The file's header for each declared one that it has, by first declared spelling.
+    found: Mapping[str, str]
+    #: The required headers that the file lacks.
+    missing: tuple[str, ...]
+    date_order: dates.DateOrder | None = None
+    decimal_mark: str = "."
+    #: Why the dates or numbers cannot be read for sure, if so.
+    doubt: str | None = None
+
+    @property
+    def fields(self) -> dict[str, Spec]:
+        """The part of the column map that this file supplies."""
+        return {name: spec for name, spec in self.declared.fields.items() if self._supplies(spec)}
+
+    @property
+    def bindings(self) -> Bindings:
+        return {
+            name: [self.found.get(spellings[0]) for spellings in _headers(columns_of(spec))]
+            for name, spec in self.fields.items()
+        }
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        extras = self.declared.extras.items()
+        return {name: spec.kind for name, spec in extras if isinstance(spec, Column)} | FIELDS
+
+    @property
+    def unused(self) -> list[str]:
+        """The headers that the plugin neither reads nor knowingly leaves raw."""
+        left = self.matching([*self.declared.raw, *self.declared.volatile])
+        return [name for name in self.headers if name not in {*left, *self.found.values()}]
+
+    def matching(self, patterns: Iterable[str]) -> list[str]:
+        forms = [".*".join(map(fold, pattern.split("*"))) for pattern in patterns]
+        return [name for name in self.headers if any(re.fullmatch(f, fold(name)) for f in forms)]
+
+    def aligned(self, cells: pl.DataFrame) -> pl.DataFrame:
+        """The cells, with each declared header also under its declared spelling."""
+        return cells.with_columns(cells[header].alias(name) for name, header in self.found.items())
+
+    def _supplies(self, spec: Spec) -> bool:
+        present = [
+            (spellings[0] in self.found, column.optional)
+            for column in columns_of(spec)
+            for spellings in column.headers
+        ]
+        some = any(found for found, _ in present)
+        return not present or (some and all(found or optional for found, optional in present))
+
+
+def expected_headers(source: Source) -> set[str]:
+    layouts = source.declaration.layouts
+    return {name for layout in layouts for spellings in _all_headers(layout) for name in spellings}
+
+
+def fit(
+    source: Source, headers: Sequence[str], key: Collection[str], before: Bindings | None = None
+) -> FileLayout:
+    """The declared layout that accounts for most of these headers, even if it lacks another.
+
+    So a file that has lost a column is refused, and is not misread with a smaller layout.
+
+    When a publisher renames a header and the column map follows, files already stored still
+    have the old one. `before` says where their fields were read from, so that they still are.
+    """
+    fits = [_bind(layout, headers, key, before or {}) for layout in source.declaration.layouts]
+    return min(fits, key=lambda each: (len(each.unused), bool(each.missing), -len(each.found)))
+
+
+def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:
+    """Adds the date order and decimal mark."""
+    written = _distinct(layout, cells, ["date"])
+    texts = sorted(set(written.filter(~written.str.contains("^[0-9]{4}"))))
+    order, date_doubt = _decide(
+        dates.date_order(texts),
+        source.settings.date_order,
+        layout.declared.date_order or layout.date_order,
+        next((text for text in texts if dates.is_ambiguous(text)), None),
+        "could be day-first or month-first: set `date_order: dmy` or `mdy`",
+    )
+    marks, ambiguous = measures.decimal_evidence(_distinct(layout, cells, NUMBER_KINDS))
+    mark, number_doubt = _decide(
+        marks,
+        source.settings.decimal_mark,
+        layout.declared.decimal_mark,
+        ambiguous,
+        'could have decimals or thousands: set `decimal_mark: "."` or `","`',
+    )
+    return replace(
+        layout,
+        date_order=order,
+        decimal_mark=mark or layout.decimal_mark,
+        doubt=date_doubt or number_doubt,
+    )
+
+
+def _decide(
+    proofs: Mapping[T, list[str]],
+    setting: T | None,
+    declared: T | None,
+    ambiguous: str | None,
+    advice: str,
+) -> tuple[T | None, str | None]:
+    """The convention, and why it is in doubt if it is. What the cells prove outranks the rest."""
+    doubt = ambiguous and f"{ambiguous!r} {advice} for this source in sources.yaml"
+    expected = setting or declared
+    if len(proofs) != 1:
+        return expected, None if expected else doubt
+    [(proven, cells)] = proofs.items()
+    if not ambiguous or expected in (None, proven) or len(cells) > _SLIPS:
+        return proven, None
+    # A slip in one row must not change what the other rows mean.
+    return expected, None if setting else f"{cells[0]!r} is not written as usual, and {doubt}"
+
+
+def _distinct(layout: FileLayout, cells: pl.DataFrame, kinds: Collection[Kind]) -> pl.Series:
+    """The distinct cells of each column that is read as one of these kinds with no conversion."""
+    parts = []
+    for name, spec in layout.fields.items():
+        for item in spec if isinstance(spec, list) else [spec]:
+            if isinstance(item, Period | Listing):
+                parts += [item.start, item.end] if "date" in kinds else []
+            elif layout.kinds.get(name) in kinds:
+                parts.append(item)
+    columns = [column for part in parts if (column := next(columns_of(part), None))]
+    headers = {layout.found.get(column.headers[0][0]) for column in columns if not column.convert}
+    values = [cells[header].drop_nulls().unique() for header in headers if header]
+    return pl.concat([pl.Series(dtype=pl.String), *values]).str.strip_chars()
+
+
+def _bind(
+    layout: Layout, headers: Sequence[str], key: Collection[str], before: Bindings
+) -> FileLayout:
+    by_fold: dict[str, list[str]] = {}
+    for header in headers:
+        by_fold.setdefault(fold(header), []).append(header)
+
+    found: dict[str, str] = {}
+    for spellings in _all_headers(layout):
+        exact = [name for name in spellings if name in headers][:1]
+        alike = exact or next((by_fold[f] for f in map(fold, spellings) if f in by_fold), [])
+        if len(alike) > 1:
+            raise Refused(f"both {alike[0]!r} and {alike[1]!r} could be column {spellings[0]!r}")
+        if alike:
+            found[spellings[0]] = alike[0]
+    for name, spec in layout.fields.items():
+        wanted, former = list(_headers(columns_of(spec))), before.get(name, ())
+        if len(wanted) == len(former):
+            found = {new[0]: old for new, old in zip(wanted, former, strict=True) if old} | found
+
+    essential = [spec for name, spec in layout.fields.items() if name in {*ESSENTIAL, *key}]
+    needed = [c for spec in [*essential, *_own(layout)] for c in columns_of(spec) if not c.optional]
+    missing = dict.fromkeys(names[0] for names in _headers(needed) if names[0] not in found)
+    return FileLayout(layout, tuple(headers), found, tuple(missing))
+
+
+def _own(layout: Layout) -> list[Column]:
+    return [*map(Column, layout.required), *filter(None, [layout.only])]
+
+
+def _all_headers(layout: Layout) -> Iterator[tuple[str, ...]]:
+    return _headers(
+        c for spec in [*layout.fields.values(), *_own(layout)] for c in columns_of(spec)
+    )
+
+
+def _headers(columns: Iterable[Column]) -> Iterator[tuple[str, ...]]:
+    return (spellings for column in columns for spellings in column.headers)

@@ -1,0 +1,40 @@
+"""A source as its hooks see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ebisu_core.config import Settings
+from ebisu_core.contract.declaration import Declaration
+from ebisu_core.vessels.fields import Category
+
+
+@dataclass(frozen=True)
+class Source:
+    """An entry of sources.yaml, joined with what its plugin declares."""
+
+    name: str
+    settings: Settings
+    declaration: Declaration
+    data_dir: Path
+
+    @property
+    def category(self) -> Category:
+        return self.settings.category or self.declaration.category
+
+    @property
+    def publisher(self) -> str:
+        return self.settings.publisher or self.declaration.publisher
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        return {**self.declaration.options, **self.settings.options}
+
+    @property
+    def folder(self) -> Path:
+        return self.data_dir / self.category / self.name.upper()
+
+    @property
+    def inbox(self) -> Path:
+        return self.folder / "raw"

@@ -1,0 +1,83 @@
+"""Says in a Result what the pipeline did with a file."""
+
+from dataclasses import replace
+from itertools import islice
+
+from ebisu_core.contract.results import Result
+from ebisu_core.ledger import Ledger
+from ebisu_core.store.tables import Record
+
+_COUNTS = {"rejected", "new", "updated", "removed", "unchanged", "raw_changed", "high_risk"}
+_PREVIEW = 10
+
+
+def imported(ledger: Ledger, record: Record, *, reread: bool = False) -> Result:
+    if reread:
+        said = "read again, and nothing came out differently"
+        return replace(unchanged(ledger, record), status="imported", message=said)
+    batch = ledger.records.batch_of(record)
+    message = f"data date {record.data_date} ({record.date_basis})"
+    if not batch.is_current:
+        message += (
+            f"; a backfill, so the version of {ledger.records.batches[-1].data_date} stays current"
+        )
+    return replace(
+        _about(ledger, record),
+        message=message,
+        notices=batch.notices,
+        **batch.model_dump(include=_COUNTS),
+    )
+
+
+def unchanged(ledger: Ledger, record: Record) -> Result:
+    result = _about(ledger, record)
+    batch = ledger.records.batch_of(record)
+    since = ledger.session.get_one(Record, batch.batch_id).data_date
+    message = f"the same file as batch {batch.batch_id}, of {since}"
+    if record.record_id != batch.batch_id:
+        message += f"; on record for {record.data_date} under id {record.record_id}"
+    return replace(result, status="unchanged", message=message, unchanged=batch.vessels)
+
+
+def withdrawn(ledger: Ledger, record: Record) -> Result:
+    name = ledger.row.name
+    message = (
+        f"this file was withdrawn; to bring it back: "
+        f"ebisu rollback --source {name} --batch {record.record_id} --undo"
+    )
+    return Result(name, "skipped", message, as_of=record.data_date)
+
+
+def previewed(ledger: Ledger, record: Record, unused: list[str], refusal: str | None) -> Result:
+    from ebisu_core.queries import batches, changes, export
+
+    connection, name = ledger.session.connection(), ledger.row.name
+    result = imported(ledger, record)
+    listed = next(filter(len, export.as_of(connection, name, moment=record.moment)), None)
+    logged = changes.logged(connection, source=name, batch_id=result.batch_id)
+    return replace(
+        result,
+        status="refused" if refusal else "imported",
+        message=f"dry run, nothing written; {refusal or result.message}",
+        batch_id=None,
+        preview={
+            "vessels": [] if listed is None else export.as_rows(listed.head(_PREVIEW)),
+            "problems": batches.problems(connection, name, result.batch_id),
+            "unused_columns": unused,
+            "changes": list(islice(logged, 1000)),
+        },
+    )
+
+
+def _about(ledger: Ledger, record: Record) -> Result:
+    batch = ledger.records.batch_of(record)
+    return Result(
+        ledger.row.name,
+        "imported",
+        batch_id=batch.batch_id,
+        as_of=record.data_date,
+        rows=record.rows_read,
+        rejected=batch.rejected,
+        not_vessels=record.not_vessels,
+        problems=batch.problems,
+    )

@@ -1,0 +1,1 @@
+"""What the commands ask of the database. Each query gives plain data."""

@@ -1,0 +1,110 @@
+"""Writes tables as files. Registry text stays text: no spreadsheet will run it as a formula."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from ebisu_core.contract.formats import Format
+from ebisu_core.errors import EbisuError
+from ebisu_core.hookspecs import hookimpl
+from ebisu_core.vessels.fields import JSON_FIELDS
+
+# This module is an extension, which `ebisu --help` loads. So Polars is imported where it is used.
+if TYPE_CHECKING:
+    import polars as pl
+
+_SHEET_ROWS = 1_048_575
+_SHEET_CELL = 32_767
+
+
+def save(frames: Iterable[pl.DataFrame], format: Format, path: Path) -> int:
+    """Writes a file whole or not at all. Gives the number of rows."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as device:
+            return write(frames, format, device)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            written = write(frames, format, file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return written
+
+
+def write(frames: Iterable[pl.DataFrame], format: Format, file: BinaryIO) -> int:
+    """Gives the number of rows."""
+    sizes = []
+
+    def counted() -> Iterator[pl.DataFrame]:
+        for frame in frames:
+            sizes.append(len(frame))
+            yield frame
+
+    format.write(counted(), file)
+    return sum(sizes)
+
+
+def _csv(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    import polars as pl
+
+    defused = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
+    for place, frame in enumerate(frames):
+        file.write(frame.with_columns(defused).write_csv(include_header=not place).encode())
+
+
+def _jsonl(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    """Lists and extras are JSON already, so they are spliced in rather than quoted."""
+    import polars as pl
+
+    for frame in frames:
+        nested = [name for name in frame.columns if name in JSON_FIELDS]
+        line = pl.concat_str(
+            pl.struct(pl.exclude(nested)).struct.json_encode().str.head(-1),
+            *(pl.lit(f',"{name}":') + pl.col(name).fill_null("null") for name in nested),
+            pl.lit("}\n"),
+        )
+        file.write(frame.select(line.str.join()).item().encode())
+
+
+def _parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    import polars as pl
+
+    pl.concat(frames).write_parquet(file)
+
+
+def _xlsx(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    import polars as pl
+    from xlsxwriter import Workbook
+
+    table = pl.concat(frames)
+    lengths = table.select(pl.max_horizontal(0, pl.col(pl.String).str.len_chars().max()))
+    if len(table) > _SHEET_ROWS or lengths.item() > _SHEET_CELL:
+        raise EbisuError(
+            f"a sheet holds {_SHEET_ROWS:,} rows, and a cell {_SHEET_CELL:,} characters: "
+            "use another format"
+        )
+    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, table.columns, workbook.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(table), table.width - 1)
+        # The generic `write` would take `=...` and `{=...}` for formulas.
+        by_type = {pl.String: sheet.write_string, pl.Boolean: sheet.write_boolean}
+        writers = [by_type.get(type(dtype), sheet.write_number) for dtype in table.dtypes]
+        for number, row in enumerate(table.iter_rows(), 1):
+            for place, value in enumerate(row):
+                if value is not None:
+                    writers[place](number, place, value)
+
+
+CSV = Format("csv", _csv)
+XLSX = Format("xlsx", _xlsx, is_text=False)
+
+
+@hookimpl
+def register_formats() -> list[Format]:
+    return [CSV, Format("jsonl", _jsonl), Format("parquet", _parquet, is_text=False), XLSX]

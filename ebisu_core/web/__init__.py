@@ -1,1 +1,0 @@
-"""The web view: read-only pages and a JSON API, which only format what `analysis` returns."""

@@ -1,0 +1,49 @@
+"""What import-linter cannot see: the plugins, and what a quick command may load."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+import ebisu_core
+from support import ROOT, fleet
+
+PACKAGES = sorted(ROOT.glob("plugins/*/ebisu_*/__init__.py"))
+
+
+def imported(package):
+    for file in package.glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("package", [file.parent for file in PACKAGES], ids=lambda p: p.name)
+def test_a_plugin_imports_only_the_public_names_and_no_other_plugin(package):
+    used = {name for name in imported(package) if name.startswith("ebisu")}
+    foreign = {name for name in used if name.partition(".")[0] != package.name}
+    assert foreign
+    assert foreign <= {f"ebisu_core.{name}" for name in ebisu_core.__all__}
+
+
+def loaded_by(project, *arguments):
+    """The packages that a command loads, in its own process or in its worker."""
+    command = [sys.executable, "-X", "importtime", "-m", "ebisu_core", "--config", project.config]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, check=True)
+    return {line.split("|")[-1].strip().partition(".")[0] for line in done.stderr.splitlines()}
+
+
+def test_help_loads_no_heavy_library(lite):
+    loaded = loaded_by(lite, "--help")
+    assert "click" in loaded
+    assert not loaded & {"polars", "sqlalchemy", "pydantic", "rich", "yaml", "httpx"}
+
+
+@pytest.mark.parametrize("command", ["status", "run-all"])
+def test_a_command_with_no_rows_to_read_loads_no_polars(lite, command):
+    lite.write(fleet(), "vessel_data/RFMO/A/raw/A_2025-01-01.csv")
+    assert "polars" in loaded_by(lite, "run-all")
+    assert not loaded_by(lite, command) & {"polars", "alembic", "httpx", "psycopg", "apprise"}
