@@ -170,6 +170,8 @@ class Declaration:
     publisher: str
     #: Where a person gets the file. Ebisu shows it, and never contacts it unasked.
     download: str = ""
+    #: The list should have changed within this many days. An older one is stale.
+    max_age_days: int | None = None
     #: A file is read with the layout that fits its headers best.
     layouts: Sequence[Layout] = (Layout(),)
     #: The fields that identify a vessel, strongest first. An inner list is one identifier.

@@ -28,6 +28,11 @@ class Source:
         return self.settings.publisher or self.declaration.publisher
 
     @property
+    def max_age_days(self) -> int | None:
+        set_by_user = self.settings.max_age
+        return set_by_user.days if set_by_user else self.declaration.max_age_days
+
+    @property
     def options(self) -> Mapping[str, Any]:
         return {**self.declaration.options, **self.settings.options}
 

@@ -118,6 +118,7 @@ def _register(session: Session, binding: Binding) -> SourceRow:
         "publisher": source.publisher,
         "origin": source.settings.origin or source.name,
         "plugin": binding.plugin.name,
+        "max_age_days": source.max_age_days,
     }
     row = session.exec(select(SourceRow).where(SourceRow.name == source.name)).first()
     row = row or SourceRow(name=source.name, rules_hash=binding.rules_hash, **facts)

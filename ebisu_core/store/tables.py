@@ -42,6 +42,8 @@ class SourceRow(Stored, table=True):
     #: The rules under which its history was derived.
     rules_hash: str = typed(TEXT)
     vessel_ids_issued: int = typed(BIG, default=0)
+    #: As its entry or its plugin last said, so that no reader has to load the plugin.
+    max_age_days: int | None = None
 
 
 class KeptFile(Stored, table=True):
