@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -12,6 +12,11 @@ from ebisu_core.vessels import measures, names
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
 
 State = Mapping[str, Any]
+#: A report's `name` and `name_key`.
+Name = tuple[str, str]
+
+#: What a publisher's software leaves in place of a letter that it could not decode.
+_LOST = "\ufffd"
 
 _EXACT = ("imo", "mmsi", "flag", "call_sign", "year_built", "status", "previous_flags")
 # "And" counts for nothing, like the & that it spells out.
@@ -22,6 +27,36 @@ _SHORT_FORMS = {
     "INCORPORATED": "INC",
     "LIMITED": "LTD",
 }
+
+
+def same_name(one: Name, other: Name) -> bool:
+    """Whether two spellings are one name, so that going from one to the other is no rename.
+
+    Beyond what `name_key` ignores, they may differ in zero padding (ALFA 01 and ALFA 1), in
+    AND for &, or in letters that were lost to U+FFFD.
+    """
+    (first, first_key), (second, second_key) = one, other
+    return (
+        _without_padding(first_key) == _without_padding(second_key)
+        or _unpadded(first) == _unpadded(second)
+        or _is_damaged_copy(first, second)
+        or _is_damaged_copy(second, first)
+    )
+
+
+def name_groups(spellings: Iterable[Name]) -> dict[str, str]:
+    """For each spelling of one hull's names, the one that stands for it: a key to group by.
+
+    Whole spellings come first, so a damaged one never stands for them or joins two of them.
+    """
+    leaders: list[Name] = []
+    groups = {}
+    for name in sorted(set(spellings), key=lambda name: (name[0].count(_LOST), name)):
+        leader = next((leader for leader in leaders if same_name(leader, name)), name)
+        if leader is name:
+            leaders.append(name)
+        groups[name[0]] = leader[0]
+    return groups
 
 
 def differences(
@@ -41,7 +76,7 @@ def differences(
             incomparable.append(name)
             continue
         elif name == "name":
-            same = old["name_key"] == new["name_key"] or _unpadded(before) == _unpadded(after)
+            same = same_name((before, old["name_key"]), (after, new["name_key"]))
         elif isinstance(before, float) and isinstance(after, float):
             same = measures.agree(before, after, _stated("units", name, old, new))
         else:
@@ -99,6 +134,18 @@ def _same_text(before: str, after: str) -> bool:
         or _unpadded(before) == _unpadded(after)
         or _spelling(before) == _spelling(after)
     )
+
+
+def _is_damaged_copy(damaged: str, whole: str) -> bool:
+    """Whether `damaged` is `whole` with a few letters lost. One letter may be two in ASCII."""
+    if _LOST not in damaged or 2 * damaged.count(_LOST) >= len(damaged.replace(" ", "")):
+        return False
+    parts = ("".join(_unpadded(part)) for part in damaged.split(_LOST))
+    return bool(re.fullmatch("[A-Z]{0,2}".join(parts), "".join(_unpadded(whole))))
+
+
+def _without_padding(key: str) -> str:
+    return re.sub("(?<![0-9])0+(?=[0-9])", "", key)
 
 
 def _unpadded(text: str) -> list[str]:
