@@ -2,10 +2,11 @@
 
 import click
 
+from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
-from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, any_source, json_option, pass_app
 from ebisu_core.cli.output import Columns, print_json, say, show
+from ebisu_core.cli.tables import percent
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.text import count
 
@@ -54,12 +55,12 @@ def quality(app: App, source: str | None, last: int, as_json: bool) -> None:
         "source": "source",
         "data date": "data_date",
         "vessels": "vessels",
-        "complete": lambda row: tables.percent(row["completeness"]),
+        "complete": lambda row: percent(row["completeness"]),
         "problems": "problems",
-        "of rows": lambda row: tables.percent(row["problem_share"], 1),
+        "of rows": lambda row: percent(row["problem_share"], 1),
         "rejected": "rejected",
         "hulls compared": "hulls_compared",
-        "agreement": lambda row: tables.percent(row["agreement"], 1),
+        "agreement": lambda row: percent(row["agreement"], 1),
         "file": "file_name",
     }
     with app.reading(source) as connection:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
-from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, Day, json_option, pass_app
 from ebisu_core.cli.output import Columns, print_json, print_table, say
+from ebisu_core.cli.tables import risk
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.text import count
 
@@ -44,7 +45,7 @@ _ANSWERS: Columns = {
     "listed": "listed",
     "authorised": lambda row: _authorised(row) if row["reference"] else None,
     "confirmed by": lambda row: row["confirmation_count"] if row["reference"] else None,
-    "risk": tables.risk,
+    "risk": risk,
     "remarks": lambda row: "\n".join([*row["risk_reasons"], *row["problems"], *_guesses(row)]),
 }
 

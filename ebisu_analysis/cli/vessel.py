@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import click
 
+from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
-from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, json_option, pass_app
 from ebisu_core.cli.output import Columns, Row, print_json, print_table, say
+from ebisu_core.cli.tables import CHANGES, CONFIRMATIONS, risk
 from ebisu_core.text import count
 from ebisu_core.vessels.fields import PERIOD_FIELDS
 
@@ -24,7 +25,7 @@ _CANDIDATES: Columns = {
     "sources": "sources",
     "last seen": "last_seen",
 }
-_CHANGES: Columns = {**tables.CHANGES, "what": tables.what_changed_briefly}
+_CHANGES: Columns = {**CHANGES, "what": tables.what_changed_briefly}
 _TIMELINE: Columns = {
     "first seen": "from",
     "last seen": "last_seen",
@@ -78,7 +79,7 @@ def _print_dossier(ship: Row) -> None:
     say(
         f"IUU and sanctions lists: {ship['listed']}{f' (checked against {lists})' if lists else ''}"
     )
-    say(f"Risk: {tables.risk(ship) or 0}")
+    say(f"Risk: {risk(ship) or 0}")
     for reason in ship["risk_reasons"]:
         say(f"  {reason}")
     if ship["is_watched"]:
@@ -93,7 +94,7 @@ def _print_dossier(ship: Row) -> None:
         "notes": ("Notes", {"note": "note_id", "written": "created_at", "text": "text"}),
         "listings": ("Listings", _periods("listings")),
         "leads": ("Unconfirmed leads on IUU and sanctions lists", tables.LEADS),
-        "confirmations": ("Confirmations", tables.CONFIRMATIONS),
+        "confirmations": ("Confirmations", CONFIRMATIONS),
         "authorizations": ("Authorisations", _periods("authorizations")),
         "timeline": ("Timeline", _TIMELINE),
         "changes": (f"Changes, newest first ({ship['change_count']} in all)", _CHANGES),

@@ -50,15 +50,21 @@ class App:
                 raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
             yield connection
 
-    def check_output(self, path: Path) -> None:
-        """Refuses a file that an answer cannot, or must not, be written to."""
-        own = [self.ebisu.config.path]
+    def check_output(self, path: Path, *inputs: Path | None) -> None:
+        """Refuses a path that cannot be written, or is a project file or one of `inputs`."""
+        needed = [self.ebisu.config.path, *filter(None, inputs)]
         if database := self.ebisu.database.file:
-            own += [database.with_name(database.name + end) for end in ("", "-wal", "-shm")]
-        if path.resolve() in {file.resolve() for file in own}:
+            needed += [database.with_name(database.name + end) for end in ("", "-wal", "-shm")]
+        if any(_same_file(path, file) for file in needed):
             raise ConfigError(f"-o would overwrite {path}, which Ebisu needs: name another file")
         if not path.parent.is_dir():
             raise ConfigError(f"there is no folder {path.parent}")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()
 
 
 class Day(click.ParamType[date]):

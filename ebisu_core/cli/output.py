@@ -7,13 +7,14 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 Row = Mapping[str, Any]
-#: Each heading, and the key or function that gives its cell.
-Columns = Mapping[str, str | Callable[[Row], object]]
+Shown = TypeVar("Shown", bound=Mapping[str, object])
+#: Each heading, and the key or function that gives its cell. mypy checks the keys in a function.
+Columns = Mapping[str, str | Callable[[Shown], object]]
 
 #: A table longer than this is not read by eye, and takes long to lay out.
 MOST_ROWS = 1000
@@ -47,7 +48,7 @@ def print_json(document: object) -> None:
         sys.stdout.write(json.dumps(document, default=str, indent=2) + "\n")
 
 
-def show(rows: Iterable[Row], columns: Columns, *, as_json: bool, empty: str) -> None:
+def show(rows: Iterable[Shown], columns: Columns[Shown], *, as_json: bool, empty: str) -> None:
     """The rows as JSON, or as a table of these columns."""
     if as_json:
         print_json(iter(rows))
@@ -55,7 +56,7 @@ def show(rows: Iterable[Row], columns: Columns, *, as_json: bool, empty: str) ->
         print_table(rows, columns, empty=empty)
 
 
-def print_table(rows: Iterable[Row], columns: Columns, *, empty: str = "") -> None:
+def print_table(rows: Iterable[Shown], columns: Columns[Shown], *, empty: str = "") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -1,0 +1,36 @@
+"""One page of a long answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    total: int
+    page: int
+    pages: int
+
+
+@dataclass(frozen=True)
+class Paging:
+    """Which page is wanted, from 1. Without a `size`, the first holds everything."""
+
+    page: int = 1
+    size: int | None = None
+
+    def cut(self, everything: Sequence[Item]) -> list[Item]:
+        size = self.size or len(everything)
+        return list(everything[(self.page - 1) * size : self.page * size])
+
+    def of(self, items: list[Item], total: int) -> Page[Item]:
+        return Page(items, total, self.page, max(1, -(-total // self.size)) if self.size else 1)
+
+    def through(self, everything: Sequence[Item]) -> Page[Item]:
+        return self.of(self.cut(everything), len(everything))
+
+
+ALL = Paging()
