@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ebisu_core.queries.reports import periods
+from ebisu_core.queries.reports import periods, stood
 from ebisu_core.queries.rows import Row, distinct, grouped, pick
-from ebisu_core.queries.versions import is_baddie, stood
+from ebisu_core.queries.versions import is_baddie
 from ebisu_core.vessels import risk
 
 _IDENTITY = ("name_key", "flag")

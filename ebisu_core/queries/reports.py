@@ -1,43 +1,132 @@
 """Reports with their evidence, found through an index."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict, cast
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries.rows import Row, among
-from ebisu_core.queries.versions import Versions, stood
+from ebisu_core.queries.typed import Day, rows_for
+from ebisu_core.queries.versions import Categorised, Versions
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import in_force, in_force_before
 from ebisu_core.vessels import names
-from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
+from ebisu_core.vessels.fields import FIELDS
 
 Indexed = Literal["report_id", "vessel_id", "imo", "name_key", "call_sign", "mmsi"]
 
-#: The version that holds a report, and the file and row where the report first came.
-EVIDENCE = ("source", "data_date", "file_name", "row")
+#: An authorisation has a `scope`, and a listing has a `body` and a `reason`.
+Period = TypedDict(
+    "Period",
+    {
+        "scope": NotRequired[str | None],
+        "body": NotRequired[str | None],
+        "from": str | None,
+        "to": str | None,
+        "reason": NotRequired[str | None],
+        "doubt": NotRequired[str],
+    },
+)
+
+
+class Evidence(TypedDict):
+    """The version that holds a report, and the file and row where the report first came."""
+
+    source: str
+    data_date: Day
+    file_name: str
+    row: int
+
+
+EVIDENCE = tuple(Evidence.__annotations__)
+
+
+class Fields(TypedDict):
+    """The canonical fields, as in `vessels.fields.FIELDS`."""
+
+    registry_id: str | None
+    name: str | None
+    imo: str | None
+    flag: str | None
+    call_sign: str | None
+    mmsi: str | None
+    registration: str | None
+    external_marking: str | None
+    port: str | None
+    vessel_type: str | None
+    gear: str | None
+    length_m: float | None
+    gross_tonnage: float | None
+    engine_power_kw: float | None
+    year_built: int | None
+    owner: str | None
+    operator: str | None
+    previous_names: list[str] | None
+    previous_flags: list[str] | None
+    status: str | None
+    authorizations: list[Period] | None
+    listings: list[Period] | None
+
+
+class Stated(Evidence, Categorised, Fields):
+    """What a source states of a vessel, and where."""
+
+    vessel_id: int
+    report_id: int
+    name_key: str | None
+    extras: dict[str, object] | None
+    #: In force in the versions that were asked for.
+    in_force: bool
+    #: The data date of the last version that had it.
+    last_seen: Day
+
+
+class _Stored(Stated):
+    #: The moments, and the data dates, of the first version that had it and the first that did not.
+    since: int
+    until: int | None
+    valid_from: Day
+    valid_to: Day | None
+    is_current: bool
+    in_force_now: bool
+    #: Whether the dates that it states show it to be in force on the day, whenever it came.
+    is_valid_before: bool
+    schemes: dict[str, str] | None
+    units: dict[str, str] | None
+    owner_key: str | None
+    vessel_key_hash: str | None
+
+
+class Report(_Stored):
+    """One span of a report, seen from the versions that were asked for."""
+
+    #: Those versions hold it.
+    stands: bool
+    #: It came after the day that was asked for.
+    is_later: bool
+    #: Each previous name under its match form.
+    previous_name_keys: dict[str, str]
+
+
+class _Id(TypedDict):
+    report_id: int
 
 
 def find(
     connection: Connection, versions: Versions, column: Indexed, values: Iterable[object]
-) -> list[Row]:
-    """A row for each span of the reports that have one of these values, past ones too.
-
-    `stands` says that `versions` hold the report, and `in_force` that it is in force there.
-    """
-    sql = dialect_of(connection)
-    on_the_day = ""
-    if versions.day:
-        day = "CAST(:day AS text)"
-        on_the_day = f"""{in_force(sql, "h", day)} AS is_valid,
-            {in_force_before(sql, "h", day)} AS is_valid_before,"""
-    found = among(
+) -> list[Report]:
+    """A row for each span of the reports that have one of these values, past ones too."""
+    sql, day = dialect_of(connection), "CAST(:day AS text)"
+    found = rows_for(
         connection,
+        _Stored,
         f"""
         SELECT h.source, h.category, h.vessel_id, h.report_id, h.since, h.until, h.valid_from,
-            h.valid_to, h.is_current, h.in_force AS in_force_now, {on_the_day}
-            h.file_name, h.row_number AS "row", {", ".join(f"h.{name}" for name in FIELDS)},
+            h.valid_to, h.is_current, h.in_force AS in_force_now,
+            {in_force(sql, "h", day) if versions.day else "h.in_force"} AS in_force,
+            {in_force_before(sql, "h", day) if versions.day else "false"} AS is_valid_before,
+            h.valid_from AS data_date, h.file_name, h.row_number AS "row",
+            {", ".join(f"h.{name}" for name in FIELDS)},
             h.extras, h.schemes, h.units, h.name_key, h.owner_key, h.vessel_key_hash,
             (SELECT r.data_date FROM source_records r
                 WHERE r.source_id = h.source_id AND r.withdrawn_at IS NULL
@@ -49,21 +138,19 @@ def find(
         day=str(versions.day),
     )
     keys = _name_keys({name for report in found for name in report["previous_names"] or ()})
-    for report in found:
-        report["previous_name_keys"] = {keys[name]: name for name in report["previous_names"] or ()}
-        _place(report, versions)
-    return sorted(found, key=lambda report: (report["since"], report["report_id"]))
+    placed = (_placed(report, versions, keys) for report in found)
+    return sorted(placed, key=lambda report: (report["since"], report["report_id"]))
 
 
-def _place(report: Row, versions: Versions) -> None:
-    version = versions.by_source[report["source"]]
-    valid = report["in_force_now"]
-    if versions.day:
-        valid = report["is_valid_before" if version["is_later"] else "is_valid"]
+def _placed(stored: _Stored, versions: Versions, name_keys: dict[str, str]) -> Report:
+    report, version = cast(Report, stored), versions.by_source[stored["source"]]
+    valid = report["is_valid_before"] if version["is_later"] else report["in_force"]
     report["stands"] = stands = stood(report, version["moment"])
     report["in_force"] = stands and valid
     report["is_later"] = version["is_later"] or report["since"] > version["moment"]
     report["data_date"] = version["data_date"] if stands else report["last_seen"]
+    report["previous_name_keys"] = {name_keys[n]: n for n in report["previous_names"] or ()}
+    return report
 
 
 def _name_keys(given: set[str]) -> dict[str, str]:
@@ -73,11 +160,24 @@ def _name_keys(given: set[str]) -> dict[str, str]:
     return dict(zip(spellings, names.name_key(spellings), strict=True))
 
 
-def periods(report: Row) -> list[Row]:
-    return [period for name in PERIOD_FIELDS for period in report[name] or ()]
+def stood(report: Report, moment: int) -> bool:
+    return report["since"] <= moment and (report["until"] is None or report["until"] > moment)
+
+
+def periods(report: Fields) -> list[Period]:
+    return [*(report["authorizations"] or ()), *(report["listings"] or ())]
+
+
+def evidence(row: Evidence) -> Evidence:
+    return {
+        "source": row["source"],
+        "data_date": row["data_date"],
+        "file_name": row["file_name"],
+        "row": row["row"],
+    }
 
 
 def formerly_named(connection: Connection, name_keys: Iterable[str]) -> list[int]:
     """The reports that give one of these as a previous name."""
     query = "SELECT report_id FROM report_former_names WHERE name_key IN :keys"
-    return [row["report_id"] for row in among(connection, query, name_keys)]
+    return [row["report_id"] for row in rows_for(connection, _Id, query, name_keys)]
