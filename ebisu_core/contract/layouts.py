@@ -100,8 +100,13 @@ def fit(
     return min(fits, key=lambda each: (len(each.unused), bool(each.missing), -len(each.found)))
 
 
-def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) -> FileLayout:
-    """Adds the date order and decimal mark."""
+def with_conventions(
+    layout: FileLayout, cells: pl.DataFrame, source: Source, *, pooled: bool = False
+) -> FileLayout:
+    """Adds the date order and decimal mark.
+
+    `pooled` cells come from many stored files, which were read with the conventions of `layout`.
+    """
     written = _distinct(layout, cells, ["date"])
     texts = sorted(set(written.filter(~written.str.contains("^[0-9]{4}"))))
     order, date_doubt = _decide(
@@ -110,6 +115,7 @@ def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) ->
         layout.declared.date_order or layout.date_order,
         next((text for text in texts if dates.is_ambiguous(text)), None),
         "could be day-first or month-first: set `date_order: dmy` or `mdy`",
+        pooled_under=layout.date_order if pooled else None,
     )
     marks, ambiguous = measures.decimal_evidence(_distinct(layout, cells, NUMBER_KINDS))
     mark, number_doubt = _decide(
@@ -118,6 +124,7 @@ def with_conventions(layout: FileLayout, cells: pl.DataFrame, source: Source) ->
         layout.declared.decimal_mark,
         ambiguous,
         'could have decimals or thousands: set `decimal_mark: "."` or `","`',
+        pooled_under=layout.decimal_mark if pooled else None,
     )
     return replace(
         layout,
@@ -133,8 +140,12 @@ def _decide(
     declared: T | None,
     ambiguous: str | None,
     advice: str,
+    pooled_under: str | None,
 ) -> tuple[T | None, str | None]:
     """The convention, and why it is in doubt if it is. What the cells prove outranks the rest."""
+    if setting and setting == pooled_under:
+        # The setting stood against the slips in each file, so it stands against their sum.
+        return setting, None
     doubt = ambiguous and f"{ambiguous!r} {advice} for this source in sources.yaml"
     expected = setting or declared
     if len(proofs) != 1:

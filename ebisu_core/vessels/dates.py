@@ -96,7 +96,7 @@ def parse_date(text: str, order: DateOrder | None = None, *, end: bool = False) 
 def date_order(values: Iterable[str]) -> dict[DateOrder, list[str]]:
     """The values that prove each order, if any do: `13/01/2024` can only be day first."""
     proofs: dict[DateOrder, list[str]] = {}
-    for value in sorted(set(values)):
+    for value in values:
         if len(readings := _readings(_bare(value))) == 1:
             proofs.setdefault(next(iter(readings)), []).append(value)
     return proofs

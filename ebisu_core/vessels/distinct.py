@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-Reader = Callable[[pl.Series], pl.DataFrame]
+ColumnReader = Callable[[pl.Series], pl.DataFrame]
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
@@ -24,7 +24,7 @@ def repeated(text: str | None, times: int) -> pl.Series:
     return pl.Series("value", [text], pl.String).new_from_index(0, times)
 
 
-def per_distinct(values: pl.Series, read: Reader) -> pl.DataFrame:
+def per_distinct(values: pl.Series, read: ColumnReader) -> pl.DataFrame:
     """What `read` makes of the distinct texts, spread over the rows again."""
     distinct = values.unique()
     if len(distinct) == len(values):
@@ -35,7 +35,7 @@ def per_distinct(values: pl.Series, read: Reader) -> pl.DataFrame:
     return read(distinct)[places.cast(pl.get_index_type())]
 
 
-def each(function: Callable[[Any], object], dtype: type[pl.DataType] = pl.String) -> Reader:
+def each(function: Callable[[Any], object], dtype: type[pl.DataType] = pl.String) -> ColumnReader:
     """A reader that gives `function`'s `value`, or the `problem` that it raised as ValueError."""
 
     def read(values: pl.Series) -> pl.DataFrame:

@@ -1,12 +1,10 @@
 """Flags as ISO 3166 alpha-3 codes. A former state has its ISO 3166-3 code."""
 
 import csv
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 # Words that come and go between spellings of one name.
@@ -86,21 +84,13 @@ def _codes() -> dict[str, str]:
 
 
 def _spellings() -> Iterator[tuple[str, str]]:
-    for country in _iso_countries():
+    import pycountry
+
+    for country in pycountry.countries:
         for field in ("alpha_2", "alpha_3", "name", "common_name", "official_name"):
-            if name := country.get(field):
-                yield name, country["alpha_3"]
+            if name := getattr(country, field, None):
+                yield name, country.alpha_3
     with Path(__file__).with_name("flags.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             for name in row["spellings"].split("|"):
                 yield name, row["code"]
-
-
-def _iso_countries() -> list[dict[str, str]]:
-    # Importing pycountry takes some 60 ms, and reading its table takes one.
-    spec = find_spec("pycountry")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("No module named 'pycountry'")
-    table = Path(spec.origin).with_name("databases") / "iso3166-1.json"
-    countries: list[dict[str, str]] = json.loads(table.read_bytes())["3166-1"]
-    return countries

@@ -12,7 +12,15 @@ import polars as pl
 from ebisu_core.text import fold
 from ebisu_core.vessels import fao, names
 from ebisu_core.vessels.dates import DateOrder, parse_date
-from ebisu_core.vessels.distinct import Partly, Reader, each, repeated, replace, to_json, where
+from ebisu_core.vessels.distinct import (
+    ColumnReader,
+    Partly,
+    each,
+    repeated,
+    replace,
+    to_json,
+    where,
+)
 from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
 from ebisu_core.vessels.flags import flag, member
 from ebisu_core.vessels.placeholders import is_placeholder
@@ -32,7 +40,7 @@ _EXPONENT = r"^[1-9][.,][0-9]{1,20}[eE]\+[01]?[0-9]$"
 VARIED_KINDS = ("text", "name", "code", "imo", "mmsi", "call_sign")
 
 
-def reader(kind: Kind, date_order: DateOrder | None) -> Reader:
+def reader(kind: Kind, date_order: DateOrder | None) -> ColumnReader:
     """The reader of any kind but the numbers, which need their unit as well."""
     if kind in PERIOD_FIELDS:
         return each(partial(_periods, PERIOD_FIELDS[kind], date_order))
@@ -193,7 +201,7 @@ def _codes(kind: Kind, lookup: Callable[[str], list[str]], text: str) -> str | N
     return "; ".join(sorted(code for code in codes if not is_placeholder(code, kind))) or None
 
 
-_READERS: dict[Kind, Reader] = {
+_READERS: dict[Kind, ColumnReader] = {
     "text": _text,
     "name": _text,
     "code": _code,

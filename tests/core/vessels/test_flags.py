@@ -68,10 +68,8 @@ def test_an_ambiguous_name_is_refused(text: str) -> None:
         flag(text)
 
 
-def test_reading_a_flag_does_not_pay_for_importing_pycountry() -> None:
-    script = (
-        f"import sys, {flags.__name__} as f; f.flag('NO'); sys.exit('pycountry' in sys.modules)"
-    )
+def test_pycountry_is_not_loaded_until_a_flag_is_read() -> None:
+    script = f"import sys, {flags.__name__}; sys.exit('pycountry' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
