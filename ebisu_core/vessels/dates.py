@@ -1,6 +1,7 @@
 """Dates as registries and spreadsheets write them, read without the locale or the clock."""
 
 import re
+import unicodedata
 from calendar import monthrange
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,14 +19,22 @@ _SERIALS = range(10_000, 80_000)  # 1927 to 2119; a smaller number could be a ye
 _LAST_SERIAL = (date.max - _SERIAL_EPOCH).days
 _FIRST_YEAR = 1800  # an earlier one is a slip, or a database's way to say "no date"
 
+# In English, Spanish, Portuguese and French, without accents.
 _MONTH_NAMES = (
-    "january february march april may june july august september october november december"
+    "january jan enero ene janeiro janvier janv",
+    "february feb febrero fevereiro fev fevrier fevr",
+    "march mar marzo marco mars",
+    "april apr abril abr avril avr",
+    "may mayo maio mai",
+    "june jun junio junho juin",
+    "july jul julio julho juillet juil",
+    "august aug agosto ago aout",
+    "september sep sept septiembre setiembre setembro set septembre",
+    "october oct octubre outubro out octobre",
+    "november nov noviembre novembro novembre",
+    "december dec diciembre dic dezembro dez decembre",
 )
-_MONTHS = {"sept": 9} | {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
-    for spelling in (name, name[:3])
-}
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
@@ -43,7 +52,7 @@ _PARTS = {
     "m": r"(?P<month>\d\d?)",
     "b": f"(?P<month>{'|'.join(_MONTHS)})",
     "D": r"(?P<day>\d\d)",
-    "d": r"(?P<day>\d\d?)(?:st|nd|rd|th)?",
+    "d": r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o)?",
     "-": r"[-/.,_ ]{1,2}",
     "~": r"[-/.,_ ]{0,2}",
 }
@@ -60,15 +69,25 @@ _FORMS = [
     _pattern("YMD") + r"(?:\.0|t?\d{6}z?)?",
     _pattern("b") + r"-(?P<year>\d\d)",  # Excel shows July 2018 as Jul-18
 ]
-_FORMS_IN_NAMES = [
-    rf"(?<![a-z\d]){_pattern(form)}(?![a-z\d])"
-    if "b" in form
-    else rf"(?<!\d){_pattern(form)}(?!\d)"
-    for form in ["Y-M-D", "d~b~Y", "b~d-Y", "Y-b-d"]
-] + [
-    rf"(?<![a-z\d]){_pattern('YMD')}(?:t?\d{{6}}z?|t\d{{4}}z?)?(?![a-z\d])",
-    rf"(?<![a-z]){_pattern('b~Y')}(?!\d)",
+# A form without named parts has its day and month in either order: 31-07-2025, 31072025.
+_DAYS_IN_NAMES = [
+    rf"(?<!\d){_pattern('Y-M-D')}(?!\d)",
+    r"(?<!\d)(?P<year>\d{4})([-._])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)",
+    *(rf"(?<![a-z\d]){_pattern(form)}(?![a-z\d])" for form in ["d~b~Y", "b~d-Y", "Y-b-d"]),
+    rf"(?<![a-z\d]){_pattern('YMD')}(?:t?(?:\d\d){{2,3}}z?)?(?![a-z\d])",
+    r"(?<![a-z\d])(\d\d)(\d\d)(\d{4})(?![a-z\d])",
+    r"(?<!\d)(\d\d?)([-._ ])(\d\d?)\2(\d{4})(?!\d)",
+    r"(?<!\d)(\d\d)([-._])(\d\d)\2(\d\d)(?!\d)",
 ]
+_MONTHS_IN_NAMES = [
+    # Alone, `set` and `out` are more often English words than Portuguese months.
+    rf"(?<![a-z])(?!(?:set|out)[^a-z]){_pattern('b~Y')}(?!\d)",
+    rf"(?<!\d){_pattern('Y~b')}(?<!set|out)(?![a-z])",
+    rf"(?<!\d){_pattern('Y-M')}(?![-._]?\d)",
+    rf"(?<![a-z\d]){_pattern('YM')}(?![a-z\d])",
+    rf"(?<![a-z\d])(?<!\d[-._]){_pattern('M-Y')}(?!\d)",
+]
+_SEASON = re.compile(r"(?<!\d)(\d{4})[-_](\d\d)(?![-._]?\d)")
 _YEARS_IN_NAMES = range(1980, 2100)
 
 
@@ -108,18 +127,61 @@ def is_ambiguous(text: str) -> bool:
 
 
 def date_in_name(file_name: str) -> date | None:
-    """The date in a file's name. A month alone is its first day; a year alone is no date."""
-    name = file_name.lower()
-    for form in _FORMS_IN_NAMES:
-        for match in re.finditer(form, name):
-            if int(match["year"]) in _YEARS_IN_NAMES:
-                with suppress(ValueError):
-                    return _date(**match.groupdict(), end=False)
+    """The date in a file's name, or ValueError if it could be either of two.
+
+    A month alone is its first day. A year alone is no date, nor is a season such as 2011-12.
+    """
+    name = _SEASON.sub(_season_as_years, _plain(file_name))
+    for forms in (_DAYS_IN_NAMES, _MONTHS_IN_NAMES):
+        # The first is taken, since what follows a date is often a time.
+        matches = (match for form in forms for match in re.finditer(form, name))
+        for match in sorted(matches, key=re.Match.start):
+            days = sorted(day for day in _meanings(match) if day.year in _YEARS_IN_NAMES)
+            if len(days) > 1:
+                raise ValueError(f"{match[0]!r} could be {' or '.join(map(str, days))}")
+            if days:
+                return days[0]
     return None
 
 
+def years_in_name(file_name: str) -> set[int]:
+    """The years that a file's name mentions: `season_2011-12.csv` has 2011 and 2012."""
+    name = _SEASON.sub(_season_as_years, file_name.lower())
+    # Digits with a letter on each side are part of a hash.
+    years = re.findall(r"(?<![a-z\d])\d{4}(?!\d)|(?<!\d)\d{4}(?![a-z\d])", name)
+    return {year for year in map(int, years) if year in _YEARS_IN_NAMES}
+
+
+def _season_as_years(match: re.Match[str]) -> str:
+    following = int(match[1]) + 1
+    return f"{match[1]}-{following}" if following % 100 == int(match[2]) else match[0]
+
+
+def _meanings(match: re.Match[str]) -> set[date]:
+    """Each date that a match in a file's name could be."""
+    orders = [match.groupdict()]
+    if not match.groupdict():
+        first, second, last = filter(str.isdigit, match.groups())
+        orders = [
+            {"day": first, "month": second, "year": last},
+            {"month": first, "day": second, "year": last},
+            {"year": first, "month": second, "day": last},
+        ]
+    days = set()
+    for parts in orders:
+        with suppress(ValueError):
+            days.add(_date(**parts, end=False))
+    return days
+
+
+def _plain(text: str) -> str:
+    """In lower case, without accents or the `de` of `15 de março de 2020`."""
+    letters = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+    return re.sub(r"[ _]del?(?=[ _])", "", letters)
+
+
 def _bare(text: str) -> str:
-    return _TIME.sub("", _WEEKDAY.sub("", text.strip().lower()))
+    return _TIME.sub("", _WEEKDAY.sub("", _plain(text).strip()))
 
 
 def _readings(text: str, *, end: bool = False) -> dict[DateOrder, date]:

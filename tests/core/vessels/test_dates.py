@@ -5,7 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ebisu_core.vessels.dates import date_in_name, date_order, is_ambiguous, parse_date
+from ebisu_core.vessels.dates import (
+    date_in_name,
+    date_order,
+    is_ambiguous,
+    parse_date,
+    years_in_name,
+)
 
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
@@ -29,6 +35,9 @@ quick = settings(derandomize=True, max_examples=200, deadline=None, database=Non
         "31st January 2024",
         "Jan. 31, 2024",
         "Wednesday, January 31, 2024",
+        "31-ene-2024",
+        "31 de janeiro de 2024",
+        "31 janv. 2024",
         "45322",
         "45322.75",
     ],
@@ -121,6 +130,22 @@ def test_a_date_is_ambiguous_when_the_two_orders_disagree() -> None:
         ("Jul_2018_Over_10m_vessel_list.xls", date(2018, 7, 1)),
         ("list 26 August 2025 (1).xlsx", date(2025, 8, 26)),
         ("99999999_2025-08-26.csv", date(2025, 8, 26)),
+        ("IUUMasterList_202212050154.xlsx", date(2022, 12, 5)),
+        ("list_2025-7-3.csv", date(2025, 7, 3)),
+        ("list_31-07-2025.csv", date(2025, 7, 31)),
+        ("list_07.31.2025_10-11-12.csv", date(2025, 7, 31)),
+        ("list 7_7_2025.csv", date(2025, 7, 7)),
+        ("list_31072025.csv", date(2025, 7, 31)),
+        ("list_07-31-25.csv", date(2025, 7, 31)),
+        ("lista_15_de_março_de_2025.csv", date(2025, 3, 15)),
+        ("list_2025-07.csv", date(2025, 7, 1)),
+        ("list_2025_07 (1).csv", date(2025, 7, 1)),
+        ("list_202507.csv", date(2025, 7, 1)),
+        ("list_07-2025.csv", date(2025, 7, 1)),
+        ("list_2025_July.csv", date(2025, 7, 1)),
+        ("flota_dic2024.csv", date(2024, 12, 1)),
+        ("data_set_2025.csv", None),
+        ("list_2025-07-45.csv", None),
         ("vessels_2025.csv", None),
         ("season_2011-12.csv", None),
         ("export_12340101.csv", None),
@@ -134,6 +159,18 @@ def test_a_file_name_gives_a_date_but_not_for_an_id_or_a_year(
     name: str, found: date | None
 ) -> None:
     assert date_in_name(name) == found
+
+
+@pytest.mark.parametrize("written", ["01-07-2025", "1.7.2025", "01072025", "25-07-31"])
+def test_a_name_that_could_be_two_dates_is_an_error(written: str) -> None:
+    with pytest.raises(ValueError, match=f"'{written}' could be 2025-.* or 20"):
+        date_in_name(f"list_{written}.csv")
+
+
+def test_a_name_mentions_its_years_but_not_those_inside_an_id() -> None:
+    assert years_in_name("vessels2018.csv") == {2018}
+    assert years_in_name("season_2011-12.csv") == {2011, 2012}
+    assert years_in_name("un_1718_3fa2021bc_120210704.csv") == set()
 
 
 @quick
