@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ebisu_authoring import vocabulary
 from ebisu_authoring.guesses import KINDS, Guess, guess
 from ebisu_authoring.profiles import Profile, profiles
 from ebisu_core.config.schema import Guards
@@ -16,7 +15,7 @@ from ebisu_core.contract.files import File
 from ebisu_core.errors import ConfigError, Refused, suggest
 from ebisu_core.intake.tables import Sheet, read_sheets
 from ebisu_core.text import fold
-from ebisu_core.vessels import dates, measures
+from ebisu_core.vessels import dates, measures, vocabulary
 from ebisu_core.vessels.fields import NUMBER_KINDS, Kind
 from ebisu_core.vessels.identity import Identifier
 

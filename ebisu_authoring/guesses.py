@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ebisu_authoring import vocabulary
 from ebisu_authoring.profiles import Profile
 from ebisu_core.text import fold
-from ebisu_core.vessels import measures
+from ebisu_core.vessels import measures, vocabulary
 from ebisu_core.vessels.fields import FIELDS, NUMBER_KINDS, PERIOD_FIELDS, Kind
 
 PERIOD_PARTS = PERIOD_FIELDS["authorizations"]

@@ -10,9 +10,9 @@ import yaml
 from ebisu_authoring.draft import Draft
 from ebisu_authoring.guesses import KINDS, PERIOD_PARTS, Guess
 from ebisu_authoring.profiles import Profile
-from ebisu_authoring.vocabulary import words
 from ebisu_core.text import fold
 from ebisu_core.vessels import measures
+from ebisu_core.vessels.vocabulary import words
 
 
 def settings(draft: Draft, **given: str | None) -> dict[str, Any]:
