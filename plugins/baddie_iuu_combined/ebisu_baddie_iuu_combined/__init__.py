@@ -4,8 +4,9 @@ from itertools import pairwise
 
 import polars as pl
 
-from ebisu_baddie_iuu_combined import cells
 from ebisu_core import Column, Constant, Declaration, File, Layout, Listing, hookimpl, read_table
+
+from . import cells
 
 BODIES = (
     *("CCAMLR", "CCSBT", "GFCM", "IATTC", "ICCAT", "INTERPOL", "IOTC"),

@@ -30,6 +30,6 @@ def parse(file: File) -> list[dict[str, str]] | None:
     if not file.data.startswith(b"%PDF"):
         return None
     # pypdf is slow to import, and most runs meet no new file.
-    from ebisu_rfmo_seafo.printout import read_rows
+    from .printout import read_rows
 
     return read_rows(file.data)
