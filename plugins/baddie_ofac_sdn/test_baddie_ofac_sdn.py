@@ -36,3 +36,39 @@ def test_ofacs_nulls_are_no_values_and_no_problems(imported, vessels):
     vessel = vessels["SMOKY TEAPOT"]
     assert (vessel["flag"], vessel["call_sign"], vessel["owner"]) == (None, None, None)
     assert imported.problems == []
+
+
+def remarked(folder, remarks):
+    path = folder / "sdn.csv"
+    path.write_text(f'990001,"ALFA","Vessel","SDGT"{",-0- " * 7},"{remarks}."\n')
+    [vessel] = import_files("baddie_ofac_sdn", path).vessels
+    return vessel
+
+
+@pytest.mark.parametrize(
+    ("remarks", "imo"),
+    [
+        ("Vessel Registration Identification 4012843; Linked To: IMO 7 LTD", "4012843"),
+        ("Identification Number IMO4012843", "4012843"),
+        ("Identification Number 4013213; IMO No. 4012843 (Gabon)", "4012843"),
+        ("Vessel Registration Identification 4012843 (Malta)", None),
+    ],
+)
+def test_seven_digits_are_an_imo_number_unless_a_state_issued_them(tmp_path, remarks, imo):
+    assert remarked(tmp_path, remarks)["imo"] == imo
+
+
+def test_no_second_identifier_is_lost(tmp_path):
+    registered = "Vessel Registration Identification"
+    vessel = remarked(
+        tmp_path,
+        f"Other Vessel Call Sign ZQAB; {registered} IMO 4012843; alt. {registered} IMO 4013213; "
+        f"{registered} 77 (Malta); alt. {registered} RS 78; MMSI 620993207; alt. MMSI 626993207",
+    )
+    assert (vessel["imo"], vessel["registration"], vessel["mmsi"]) == ("4012843", "77", "620993207")
+    assert vessel["extras"] == {
+        "other_call_signs": ["ZQAB"],
+        "other_imos": ["4013213"],
+        "other_mmsis": ["626993207"],
+        "other_registrations": ["RS 78"],
+    }

@@ -10,6 +10,14 @@ HEADER = (
     *("Vess_type", "Tonnage", "GRT", "Vess_flag", "Vess_owner", "Remarks"),
 )
 
+# Seven digits are an IMO number even without the word, unless a state is named as their issuer.
+IMO = (
+    r"(?:[\w ]*Identification[\w ]* )?IMO\D*(\d+).*",
+    r"[\w ]*Identification(?: Number)? +(\d{7})",
+)
+MMSI = r"MMSI ([^(]+).*"
+REGISTRATION = r"Vessel Registration Identification +(?! |IMO)([^(]+).*"
+
 
 def given(cell: str) -> str | None:
     return None if cell == "-0-" else cell
@@ -17,7 +25,7 @@ def given(cell: str) -> str | None:
 
 def vessel_type(cell: str) -> str | None:
     """FAO's dredger fishes for shellfish; OFAC's digs channels."""
-    return "Dredging ship" if cell == "Dredger" else given(cell)
+    return "Dredging ship" if cell.casefold() == "dredger" else given(cell)
 
 
 def programs(cell: str) -> str:
@@ -25,34 +33,39 @@ def programs(cell: str) -> str:
     return ", ".join(sorted(cell.split("] [")))
 
 
-def remarked(pattern: str, remarks: str) -> list[str]:
-    """What each remark that fits the pattern says. `alt.` marks a second of its kind."""
-    each = (remark.removeprefix("alt. ") for remark in remarks.removesuffix(".").split("; "))
-    return [match[1] for remark in each if (match := re.fullmatch(pattern, remark))]
+def remarked(patterns: tuple[str, ...], remarks: str) -> list[str]:
+    """What the remarks that fit each pattern say. `alt.` marks a second of its kind."""
+    each = re.split(r";\s*(?:alt\. )?", remarks.removesuffix("."), flags=re.IGNORECASE)
+    fits = (re.fullmatch(form, remark, re.IGNORECASE) for form in patterns for remark in each)
+    return list(dict.fromkeys(match[1].strip() for match in fits if match))
 
 
-def every(pattern: str) -> Column:
-    return Column("Remarks", convert=lambda remarks: remarked(pattern, remarks), kind="list")
+def every(*patterns: str) -> Column:
+    return Column("Remarks", convert=lambda text: remarked(patterns, text), kind="list")
 
 
-def first(pattern: str) -> Column:
-    return Column("Remarks", convert=lambda remarks: next(iter(remarked(pattern, remarks)), None))
+def first(*patterns: str) -> Column:
+    return Column("Remarks", convert=lambda text: next(iter(remarked(patterns, text)), None))
+
+
+def others(*patterns: str) -> Column:
+    return Column("Remarks", convert=lambda text: remarked(patterns, text)[1:], kind="list")
 
 
 sdn = Layout(
     {
         "registry_id": "ent_num",
         "name": "SDN_Name",
-        "imo": first(r".*Identification.* IMO (\S+).*"),
+        "imo": first(*IMO),
         "flag": Column("Vess_flag", convert=given),
         "call_sign": Column("Call_Sign", convert=given),
-        "mmsi": first("MMSI (.+)"),
-        "registration": first(r"Vessel Registration Identification (?!IMO)([^(]+).*"),
+        "mmsi": first(MMSI),
+        "registration": first(REGISTRATION),
         "vessel_type": Column("Vess_type", convert=vessel_type),
         "gross_tonnage": Column("GRT", convert=given, scheme="GRT"),
         "year_built": first("Vessel Year of Build (.+)"),
         "owner": Column("Vess_owner", convert=given),
-        "previous_names": every(r"[af]\.k\.a\. '(.+)'"),
+        "previous_names": every(r"[afn]\.k\.a\. '(.+)'"),
         "previous_flags": every("Former Vessel Flag (.+)"),
         "listings": Listing(body=Constant("OFAC"), reason=Column("Program", convert=programs)),
     },
@@ -61,10 +74,13 @@ sdn = Layout(
         "linked_to": every("Linked To: (.+)"),
         "other_flags": every("Other Vessel Flag (.+)"),
         "other_call_signs": every("Other Vessel Call Sign (.+)"),
+        "other_imos": others(*IMO),
+        "other_mmsis": others(MMSI),
+        "other_registrations": others(REGISTRATION),
         "other_types": every("Other Vessel Type (.+)"),
     },
     raw=["Title"],
-    only=Column("SDN_Type", convert=lambda kind: kind == "vessel"),
+    only=Column("SDN_Type", convert=lambda kind: kind.casefold() == "vessel"),
     decimal_mark=".",
 )
 
