@@ -15,7 +15,7 @@ def last_day(text: str) -> str | None:
 
 register = Layout(
     {
-        "registry_id": "CFR",
+        "registry_id": Column("CFR", scheme="CFR"),
         "name": "Name of Vessel",
         "imo": "UVI",
         # A CFR number starts with the state that first registered the vessel, not with its flag.

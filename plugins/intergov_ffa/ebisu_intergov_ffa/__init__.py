@@ -4,7 +4,7 @@ from ebisu_core import Column, Declaration, Layout, Period
 
 register = Layout(
     {
-        "registry_id": "FFA ID",
+        "registry_id": Column("FFA ID", scheme="FFA"),
         "name": "Name",
         "imo": "IMO Number",
         "flag": "Flag",
@@ -30,7 +30,7 @@ register = Layout(
         ),
     },
     extras={
-        "wcpfc_id": Column("WCPFC ID", kind="code"),
+        "wcpfc_id": Column("WCPFC ID", kind="code", scheme="WCPFC"),
         "built_in": Column("Built in Country", kind="flag"),
         "registrant": "Registrant",
         "registrant_role": "Registrant Acting As",

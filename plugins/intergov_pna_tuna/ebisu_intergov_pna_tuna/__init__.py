@@ -4,7 +4,7 @@ from ebisu_core import Column, Constant, Declaration, Layout, Period
 
 register = Layout(
     {
-        "registry_id": "FFA ID",
+        "registry_id": Column("FFA ID", scheme="FFA"),
         "name": "Vessel Name",
         "imo": "IMO #",
         "flag": "Flag State",
@@ -15,7 +15,7 @@ register = Layout(
         "authorizations": Period(scope=Constant("VDS"), start="Valid From", end="Valid To"),
     },
     # Issued anew each year, so it numbers the licence and not the vessel.
-    extras={"vds_number": "VDS Reg No."},
+    extras={"vds_number": Column("VDS Reg No.", kind="code", scheme="VDS")},
     decimal_mark=".",
 )
 

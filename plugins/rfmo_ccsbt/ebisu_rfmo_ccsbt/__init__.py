@@ -5,7 +5,7 @@ from ebisu_core import Column, Declaration, Layout, Period
 record = Layout(
     {
         # A carrier has a number from each member that authorises it.
-        "registry_id": "CCSBT Registration Number",
+        "registry_id": Column("CCSBT Registration Number", scheme="CCSBT"),
         "name": "Vessel Name",
         "imo": "IMO",
         "flag": "Flag",

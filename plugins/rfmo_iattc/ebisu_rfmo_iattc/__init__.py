@@ -16,7 +16,7 @@ def length_scheme(label: str) -> str | None:
 
 register = Layout(
     {
-        "registry_id": "IATTC Vessel number",
+        "registry_id": Column("IATTC Vessel number", scheme="IATTC"),
         "name": "Vessel",
         "imo": "IMO number",
         "flag": "Flag",

@@ -26,7 +26,7 @@ def real_number(cell: str) -> str | None:
 
 
 _PARTICULARS: dict[str, str | Column] = {
-    "registry_id": "ICCATSerialNo",
+    "registry_id": Column("ICCATSerialNo", scheme="ICCAT"),
     "name": "VesselName",
     "imo": imo_by_type("IntRegNo", "IRNoTypeCode"),
     "flag": "FlagVesCode",
@@ -47,7 +47,7 @@ _PARTICULARS: dict[str, str | Column] = {
 }
 
 _EXTRAS: dict[str, str | Column] = {
-    "former_serial_number": Column("OLDICCATSerialNo", kind="code"),
+    "former_serial_number": Column("OLDICCATSerialNo", kind="code", scheme="ICCAT"),
     "other_number": other_by_type("IntRegNo", "IRNoTypeCode"),
     "submitted_by": "FlagRepCode",
     "chartered_to": Column(("FlagChartCode", "FlagChartTo"), kind="member"),

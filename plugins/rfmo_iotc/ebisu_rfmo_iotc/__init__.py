@@ -9,7 +9,7 @@ _TWO_TYPES = {
 
 record = Layout(
     {
-        "registry_id": "IOTC Number",
+        "registry_id": Column("IOTC Number", scheme="IOTC"),
         "name": "Name",
         "imo": "IMO",
         "flag": "Flag State Code",

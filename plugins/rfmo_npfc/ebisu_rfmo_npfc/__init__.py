@@ -4,7 +4,7 @@ from ebisu_core import Column, Declaration, Layout
 
 registry = Layout(
     {
-        "registry_id": "NPFC Vessel_id",
+        "registry_id": Column("NPFC Vessel_id", scheme="NPFC"),
         "name": "vessel_name",
         "imo": "imo",
         "flag": "flag_state",

@@ -23,7 +23,7 @@ def only_yes(cell: str) -> str | None:
 
 
 _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
-    "registry_id": "VID",
+    "registry_id": Column("VID", scheme="WCPFC"),
     "name": ("Name of fishing vessel", "Vessel Name"),
     "imo": ("IMO or LR number", "IMO-LR"),
     "flag": ("Flag of fishing vessel", "Flag"),
