@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ebisu_core.history.pairing import among
+from ebisu_core.history.pairing import occurs_in
 
 #: An id out of use, and the report it last stood for. An alias also names the id that won.
 RETIRED = pl.Schema(dict.fromkeys(("vessel_id", "report_id", "alias_of"), pl.Int64))
@@ -47,8 +47,8 @@ def settle(
     if later.is_empty() and retired.is_empty():
         return _numbered(ids, retired, last_id)
 
-    loose = later.join(old.filter(pl.col("since") < moment), on="vessel_id", how="anti")
-    claims = _claims(loose.rename({"vessel_id": "old_id"}), new)
+    unsettled = later.join(old.filter(pl.col("since") < moment), on="vessel_id", how="anti")
+    claims = _claims(unsettled.rename({"vessel_id": "old_id"}), new)
     own_id = pl.when(pl.col("vessel_id") > 0).then("vessel_id")
     claims = claims.with_columns(
         winner=pl.min_horizontal(pl.col("old_id").min().over("vessel_id"), own_id)
@@ -59,18 +59,18 @@ def settle(
 
     aliases = claims.select(vessel_id="old_id", alias_of="winner")
     unused = (
-        loose.filter(~pl.col("vessel_id").is_in(kept["old_id"].implode()))
+        unsettled.filter(~pl.col("vessel_id").is_in(kept["old_id"].implode()))
         .sort("since", "report_id")
         .unique("vessel_id", keep="first")
         .join(aliases, on="vessel_id", how="left")
     )
     retired = pl.concat([retired, unused.select(RETIRED.names())])
-    born = new.filter(pl.col("vessel_id") < 0)
-    revived = _revivals(born.filter(~among("vessel_id", kept)), reports, retired)
+    provisional = new.filter(pl.col("vessel_id") < 0)
+    reclaimed = _reclaimed(provisional.filter(~occurs_in("vessel_id", kept)), reports, retired)
 
-    known = pl.concat([kept, revived])
+    known = pl.concat([kept, reclaimed])
     ids = ids.select("vessel_id").join(known, on="vessel_id", how="left", maintain_order="left")
-    retired = retired.filter(~pl.col("vessel_id").is_in(revived["old_id"].implode()))
+    retired = retired.filter(~pl.col("vessel_id").is_in(reclaimed["old_id"].implode()))
     return _numbered(ids, retired, last_id)
 
 
@@ -84,13 +84,13 @@ def _numbered(ids: pl.DataFrame, retired: pl.DataFrame, last_id: int) -> Settlem
     )
 
 
-def _claims(loose: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+def _claims(unsettled: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """For each old id, the first vessel that has one of its reports at the same time."""
     overlap = (pl.col("since") < pl.col("until_new").fill_null(_NEVER)) & (
         pl.col("since_new") < pl.col("until").fill_null(_NEVER)
     )
     return (
-        loose.join(new.filter(among("report_id", loose)), on="report_id", suffix="_new")
+        unsettled.join(new.filter(occurs_in("report_id", unsettled)), on="report_id", suffix="_new")
         .drop_nulls("vessel_id")
         .filter(overlap)
         .sort("since", "since_new", "report_id")
@@ -99,14 +99,16 @@ def _claims(loose: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _revivals(nameless: pl.DataFrame, reports: pl.DataFrame, retired: pl.DataFrame) -> pl.DataFrame:
+def _reclaimed(
+    without_id: pl.DataFrame, reports: pl.DataFrame, retired: pl.DataFrame
+) -> pl.DataFrame:
     """Retired ids whose key has come back, as after a rollback that is undone."""
     keys = reports.select("report_id", "key")
     offers = retired.select("report_id", old_id="vessel_id").join(
-        keys.filter(among("report_id", retired)), on="report_id"
+        keys.filter(occurs_in("report_id", retired)), on="report_id"
     )
     return (
-        nameless.join(keys.filter(among("key", offers)), on="report_id")
+        without_id.join(keys.filter(occurs_in("key", offers)), on="report_id")
         .join(offers, on="key")
         .sort("old_id", "since", "report_id")
         .unique("old_id", keep="first", maintain_order=True)

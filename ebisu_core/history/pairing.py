@@ -16,8 +16,8 @@ class Matching:
     identifiers: Sequence[str]
     #: Two vessels that differ in the first of these that both have are never paired.
     anchors: Sequence[str]
-    #: Vessels that share this are related, even where they may not be paired.
-    kinship: str
+    #: A new vessel is compared with the last one that had its value of this column.
+    related_by: str
 
     def pair(self, old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         """Pairs each old `vessel_id` with at most one new `key`, and the other way round.
@@ -35,13 +35,13 @@ class Matching:
             pairs = pairs.filter(pl.col("vessel_id").is_unique() & pl.col("key").is_unique())
             pairs = self._compatible(pairs, old, new)
             found.append(pairs.with_columns(paired_on=pl.lit(column)))
-            old = old.filter(~among("vessel_id", pairs))
-            new = new.filter(~among("key", pairs))
+            old = old.filter(~occurs_in("vessel_id", pairs))
+            new = new.filter(~occurs_in("key", pairs))
         return pl.concat(found)
 
     def resembles(self, reports: pl.DataFrame) -> pl.Expr:
         """True for a report that shares any identifier with one of these."""
-        return pl.any_horizontal(among(column, reports) for column in self.identifiers)
+        return pl.any_horizontal(occurs_in(column, reports) for column in self.identifiers)
 
     def _compatible(
         self, pairs: pl.DataFrame, old: pl.DataFrame, new: pl.DataFrame
@@ -63,9 +63,12 @@ class Matching:
         )
 
 
-def among(column: str, frame: pl.DataFrame) -> pl.Expr:
+def occurs_in(column: str, frame: pl.DataFrame) -> pl.Expr:
     """True where `column` has a value that the same column of `frame` has."""
     return pl.col(column).is_in(pl.lit(frame[column]).implode()).fill_null(False)
+
+
+among = occurs_in
 
 
 def _sole(reports: pl.DataFrame, owner: str, column: str) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ebisu_core.history.pairing import Matching, among
+from ebisu_core.history.pairing import Matching, occurs_in
 
 #: A span holds from `since` up to, and not at, `until`. A rejected report has no vessel.
 SPANS = pl.Schema(
@@ -51,7 +51,7 @@ class Timeline:
         self.reports = reports
         self.spans = spans
         self.matching = matching
-        self._born = 0
+        self._ids_issued = 0
 
     def rewind(self, moment: int) -> None:
         """Forgets the batches at and after `moment`."""
@@ -66,71 +66,81 @@ class Timeline:
     def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
         """Applies the batch that lists these reports. Work grows with what changed."""
         present = self.present()
-        listed, stood = pl.col("report_id").is_in(members.implode()), among("report_id", present)
+        listed, stood = (
+            pl.col("report_id").is_in(members.implode()),
+            occurs_in("report_id", present),
+        )
         live = self.reports.with_columns(listed=listed, stood=stood)
         listed, stood = pl.col("listed"), pl.col("stood")
         moved = live.filter(listed != stood)
 
         named = live.filter(listed) if partial else moved
-        touched = among("key", named) if len(present) else pl.col("key").is_not_null()
+        touched = occurs_in("key", named) if len(present) else pl.col("key").is_not_null()
         new = live.filter(listed & touched)
         if partial:
-            touched = among("key", live.filter(stood & self.matching.resembles(new)))
+            touched = occurs_in("key", live.filter(stood & self.matching.resembles(new)))
         old = live.filter(stood & touched).join(present, on="report_id")
         pairs = self.matching.pair(old, new)
         if partial:
-            old = old.filter(among("vessel_id", pairs) | among("key", new))
+            old = old.filter(occurs_in("vessel_id", pairs) | occurs_in("key", new))
 
-        strangers = new.filter(~among("key", pairs))
-        departed = self._departed(strangers, present)
-        returns = self.matching.pair(departed, strangers)
-        strangers = strangers.filter(~among("key", returns))
-        births = self._births(strangers)
-        ids = pl.concat([pairs, returns, births], how="diagonal")
+        unpaired = new.filter(~occurs_in("key", pairs))
+        departed = self._departed(unpaired, present)
+        returns = self.matching.pair(departed, unpaired)
+        unpaired = unpaired.filter(~occurs_in("key", returns))
+        new_ids = self._provisional_ids(unpaired)
+        ids = pl.concat([pairs, returns, new_ids], how="diagonal")
 
         before = old.select(_LINK)
         after = new.select("report_id", "key").join(ids, on="key").select(_LINK)
-        returned = departed.filter(among("vessel_id", returns))
-        earlier = [returned.select(*_LINK, former_id="vessel_id"), self._kin(strangers, births)]
+        returned = departed.filter(occurs_in("vessel_id", returns))
+        earlier = [
+            returned.select(*_LINK, former_id="vessel_id"),
+            self._predecessors(unpaired, new_ids),
+        ]
         rejected = moved.filter(pl.col("key").is_null())
         self._move(moment, before, after, rejected.filter(stood), rejected.filter(listed))
         return Step(before, after, pl.concat(earlier), pl.concat([pairs, returns]))
 
-    def _departed(self, strangers: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
-        """The last reports of removed vessels that a stranger might be."""
+    def _departed(self, unpaired: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
+        """The last reports of removed vessels that an unpaired report might be about."""
         closed = self.spans.filter(~_OPEN)
-        if closed.is_empty() or strangers.is_empty():
+        if closed.is_empty() or unpaired.is_empty():
             return self.reports.clear().with_columns(vessel_id=pl.lit(None, pl.Int64))
-        alike = self.reports.filter(among("report_id", closed))
-        alike = alike.filter(self.matching.resembles(strangers))
-        vessels = closed.filter(among("report_id", alike))
-        gone = closed.filter(among("vessel_id", vessels)).join(present, on="vessel_id", how="anti")
+        alike = self.reports.filter(occurs_in("report_id", closed))
+        alike = alike.filter(self.matching.resembles(unpaired))
+        vessels = closed.filter(occurs_in("report_id", alike))
+        gone = closed.filter(occurs_in("vessel_id", vessels)).join(
+            present, on="vessel_id", how="anti"
+        )
         last = gone.filter(pl.col("until") == pl.col("until").max().over("vessel_id"))
-        return self.reports.filter(among("report_id", last)).join(last.select(_LINK), "report_id")
+        return self.reports.filter(occurs_in("report_id", last)).join(
+            last.select(_LINK), "report_id"
+        )
 
-    def _births(self, strangers: pl.DataFrame) -> pl.DataFrame:
-        keys = strangers.select(pl.col("key").unique(maintain_order=True))
-        first, self._born = self._born + 1, self._born + len(keys)
-        return keys.with_columns(vessel_id=-pl.int_range(first, self._born + 1))
+    def _provisional_ids(self, unpaired: pl.DataFrame) -> pl.DataFrame:
+        keys = unpaired.select(pl.col("key").unique(maintain_order=True))
+        first, self._ids_issued = self._ids_issued + 1, self._ids_issued + len(keys)
+        return keys.with_columns(vessel_id=-pl.int_range(first, self._ids_issued + 1))
 
-    def _kin(self, strangers: pl.DataFrame, births: pl.DataFrame) -> pl.DataFrame:
-        """For each newborn vessel, the latest report of a related one."""
-        if self.spans.is_empty() or strangers.is_empty():
+    def _predecessors(self, unpaired: pl.DataFrame, new_ids: pl.DataFrame) -> pl.DataFrame:
+        """For each new vessel, the latest report of a related one."""
+        if self.spans.is_empty() or unpaired.is_empty():
             return pl.DataFrame(schema=dict.fromkeys((*_LINK, "former_id"), pl.Int64))
-        kinship = self.matching.kinship
-        relatives = self.reports.filter(among(kinship, strangers))
+        related_by = self.matching.related_by
+        relatives = self.reports.filter(occurs_in(related_by, unpaired))
         latest = (
-            self.spans.filter(among("report_id", relatives))
+            self.spans.filter(occurs_in("report_id", relatives))
             .drop_nulls("vessel_id")
-            .join(relatives.select("report_id", "key", "hash", kinship), on="report_id")
+            .join(relatives.select("report_id", "key", "hash", related_by), on="report_id")
             .sort("until", "since", "key", "hash", descending=True)
-            .unique(kinship, keep="first", maintain_order=True)
-            .select(kinship, "report_id", former_id="vessel_id")
+            .unique(related_by, keep="first", maintain_order=True)
+            .select(related_by, "report_id", former_id="vessel_id")
         )
         return (
-            latest.join(strangers.select(kinship, "key"), on=kinship, maintain_order="left")
+            latest.join(unpaired.select(related_by, "key"), on=related_by, maintain_order="left")
             .unique("key", keep="first")
-            .join(births, on="key")
+            .join(new_ids, on="key")
             .select(*_LINK, "former_id")
         )
 
@@ -144,9 +154,9 @@ class Timeline:
     ) -> None:
         opened = after.join(before, on=_LINK, how="anti") if len(before) else after
         closed = before.join(after, on=_LINK, how="anti") if len(before) else before
-        closing = _OPEN & (among("report_id", closed) | among("report_id", rejects_gone))
-        heirs = after.filter(among("vessel_id", closed))
-        successors = heirs.group_by("vessel_id").agg(successor_id=pl.col("report_id").max())
+        closing = _OPEN & (occurs_in("report_id", closed) | occurs_in("report_id", rejects_gone))
+        continuing = after.filter(occurs_in("vessel_id", closed))
+        successors = continuing.group_by("vessel_id").agg(successor_id=pl.col("report_id").max())
         ended = (
             self.spans.filter(closing)
             .drop("successor_id")

@@ -11,7 +11,7 @@ from ebisu_core.queries.rows import Row, rows
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import BLOCK, ReportFields
 from ebisu_core.text import fold
-from ebisu_core.vessels.changes import Judge
+from ebisu_core.vessels.changes import ChangeFinder
 
 _LINKS = pl.Schema(
     {"vessel_id": pl.Int64, "report_id": pl.Int64, "layout_id": pl.Int64}
@@ -30,8 +30,8 @@ def vessels(connection: Connection, old: Row, new: Row, weights: Mapping[str, fl
         source=new["source"],
     )
     unsupplied = {layout["layout_id"]: layout["unsupplied"] for layout in layouts}
-    judge = Judge(unsupplied, layouts[0]["category"] == "BADDIE", weights)
-    changes = judge.changes(reports.filter("is_old"), reports.filter("is_new"), reports.clear())
+    finder = ChangeFinder(unsupplied, layouts[0]["category"] == "BADDIE", weights)
+    changes = finder.changes(reports.filter("is_old"), reports.filter("is_new"), reports.clear())
     labels = reports.select("report_id", "name", "imo", "flag").unique()
     labelled = changes.with_columns(
         report_id=pl.coalesce("current_report_id", "previous_report_id")

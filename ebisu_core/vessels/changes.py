@@ -29,7 +29,7 @@ CHANGES = pl.Schema(
 
 
 @dataclass
-class Judge:
+class ChangeFinder:
     """Compares vessels for one source."""
 
     #: The tracked fields that each layout lacks.
@@ -90,6 +90,9 @@ class Judge:
         changed, incomparable = differences(before, after, unsupplied)
         self.incomparable.update(incomparable)
         return changed
+
+
+Judge = ChangeFinder
 
 
 def _by_vessel(vessels: pl.DataFrame) -> dict[int, State]:
