@@ -1,0 +1,186 @@
+"""How alike two vessel names are. Linking and screening both ask here.
+
+`vessels.names.name_key` says when two names are the same. This adds the near misses: slips,
+transliterations, look-alike letters and missing words. The numbers in two names must always
+agree, since sister ships differ by a digit.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import polars as pl
+from anyascii import anyascii
+from rapidfuzz.distance import OSA
+
+from ebisu_core.vessels.names import name_key
+
+#: The grades that `likeness` gives. Names that are not alike get 0.
+SAME = 1.0
+RESPELT = 0.95
+ONE_SLIP = 0.9
+REORDERED = 0.85
+TWO_SLIPS = 0.7
+WORDS_MISSING = 0.6
+
+#: With fewer letters than these in the longer name, a slip makes another name.
+_LETTERS_FOR_ONE_SLIP = 4
+_LETTERS_FOR_TWO_SLIPS = 10
+#: One slip leaves this many letters alone at the start or at the end of a long name.
+_END = 4
+
+_FORMERLY = r"(?:ex|eks|formerly|previously|f[./]?k[./]?a|a[./]?k[./]?a)\b[-.:\s]*"
+# A slash divides names, but not F/V or 4/1522. A comma does, but not before a ship's number.
+_BETWEEN_NAMES = re.compile(
+    rf"""(?: [;|()\[\]\n] | (?<!\b[a-z])(?<!\bMF)/(?!\s*\d+\b) | ,(?!\s*(?:no\W*)?[\dIVX]+\b) )
+        \s*(?:{_FORMERLY})?
+    | (?:^|\s){_FORMERLY}(?=\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LATIN_LOOKS = str.maketrans("АВЕКМНОРСТУХІЈЅΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTYXIJSABEZHIKMNOPTYX")
+_DIGIT_FOR_LETTER = re.compile(r"(?<=[A-Z])[015](?=[A-Z])|\b0(?=[A-Z])|(?<=[A-Z])0\b")
+_LETTER_FOR_DIGIT = re.compile(r"(?<=\d)O+(?=\d|\b)|\bO+(?=\d)|(?<=\d)[IL](?=\d)")
+_SWAPPED = str.maketrans("015OIL", "OIS011")
+
+#: Spellings of one sound, in the systems that put Chinese, Japanese, Korean, Russian, Arabic and
+#: the Nordic languages into plain Latin letters.
+_SPELLINGS = {
+    "S": "SHCH SCH SH HS X",
+    "C": "TCH CH TS TZ",
+    "K": "CK C Q",
+    "Z": "ZH",
+    "H": "KH",
+    "F": "PH",
+    "V": "W",
+    "I": "Y J EE",
+    "O": "OU OE",
+    "A": "AE",
+    "U": "UE",
+}
+_SOUNDS = {spelt: sound for sound, ways in _SPELLINGS.items() for spelt in ways.split()}
+_SPELLING = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+class Form(NamedTuple):
+    """One name, taken apart for matching."""
+
+    #: As it was given.
+    name: str
+    letters: str
+    #: Without leading zeros. A final Roman numeral is one.
+    numbers: tuple[str, ...]
+    sound: str
+    words: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.letters}#{'.'.join(self.numbers)}"
+
+
+def split(cell: str) -> list[str]:
+    """The names in a cell such as `NEW NAME (ex OLD SPRAT 08)`, in order."""
+    parts = (part.strip(" ,-") for part in _BETWEEN_NAMES.split(cell))
+    return [part for part in parts if sum(map(str.isalpha, part)) > 2]
+
+
+def forms(cells: Iterable[str]) -> dict[str, list[Form]]:
+    """The forms of each cell: first of the whole, then of each name in it if it has several.
+
+    Give all the cells in one call, which takes about as long as a hundred more names do.
+    """
+    parts = {cell: list(dict.fromkeys([cell, *split(cell)])) for cell in set(cells)}
+    readable = {name: _without_look_alikes(name) for some in parts.values() for name in some}
+    keys = name_key(pl.Series(list(readable.values()), dtype=pl.String))
+    known = {name: _form(name, readable[name], k) for name, k in zip(readable, keys, strict=True)}
+    return {cell: [known[name] for name in some] for cell, some in parts.items()}
+
+
+def likeness(one: Form, other: Form) -> float:
+    """One of the grades above, or 0."""
+    if one.numbers != other.numbers:
+        return 0
+    if one.letters == other.letters:
+        return SAME
+    length = max(len(one.letters), len(other.letters))
+    if length < _LETTERS_FOR_ONE_SLIP:
+        return 0
+    if one.sound == other.sound:
+        return RESPELT
+    slips = OSA.distance(one.letters, other.letters, score_cutoff=2)
+    if slips == 1:
+        return ONE_SLIP
+    if one.words and sorted(one.words) == sorted(other.words):
+        return REORDERED
+    if length >= _LETTERS_FOR_TWO_SLIPS and (
+        slips == 2 or OSA.distance(one.sound, other.sound, score_cutoff=1) == 1
+    ):
+        return TWO_SLIPS
+    return WORDS_MISSING if _is_within(one, other) or _is_within(other, one) else 0
+
+
+def are_sisters(one: Form, other: Form) -> bool:
+    """Whether the names differ only in their numbers, as those of one fleet do."""
+    return one.letters == other.letters and one.numbers != other.numbers
+
+
+def blocking_keys(form: Form) -> set[str]:
+    """Names that are alike share one of these, unless two slips spoil both ends and each word."""
+    letters = form.letters
+    keys = {f"~{form.sound}", *(f" {word}" for word in form.words if len(word) > 2)}
+    if len(letters) >= 2 * _END:
+        keys |= {f"<{letters[:_END]}", f">{letters[-_END:]}"}
+    if len(letters) <= 2 * _END + 1:
+        keys |= {letters[:at] + letters[at + 1 :] for at in range(len(letters) + 1)}
+    numbers = ".".join(form.numbers)
+    return {f"{key}#{numbers}" for key in keys}
+
+
+class NameIndex:
+    """Finds the names like a given one, at a cost that follows the candidates."""
+
+    def __init__(self, known: Iterable[Form]) -> None:
+        self._blocks: dict[str, list[Form]] = defaultdict(list)
+        for form in dict.fromkeys(known):
+            for key in blocking_keys(form):
+                self._blocks[key].append(form)
+
+    def like(self, sought: Form) -> Iterator[tuple[Form, float]]:
+        candidates = {form for key in blocking_keys(sought) for form in self._blocks.get(key, ())}
+        return ((form, grade) for form in sorted(candidates) if (grade := likeness(sought, form)))
+
+
+def _without_look_alikes(name: str) -> str:
+    """Reads `0CEAN 1O1` as `OCEAN 101`, and a Cyrillic or Greek letter among Latin as it looks."""
+    name = name.upper()
+    if not name.isascii() and re.search("[A-Z]{2}", name):
+        name = re.sub(r"\w+", _latin_if_it_looks_so, name)
+    for look_alike in (_LETTER_FOR_DIGIT, _DIGIT_FOR_LETTER):
+        name = look_alike.sub(lambda found: found[0].translate(_SWAPPED), name)
+    return name
+
+
+def _latin_if_it_looks_so(word: re.Match[str]) -> str:
+    latin = word[0].translate(_LATIN_LOOKS)
+    return latin if latin.isascii() else word[0]
+
+
+def _form(name: str, readable: str, key: str) -> Form:
+    letters = "".join(re.findall("[A-Z]+", key))
+    numbers = tuple(number.lstrip("0") for number in re.findall("[0-9]+", key))
+    sound = _DOUBLED.sub(r"\1", _SPELLING.sub(lambda found: _SOUNDS[found[0]], letters))
+    # The key has lost F/V, No. and a final numeral, and so must the words.
+    words, rest = [], letters
+    for word in re.findall("[A-Z]+", anyascii(readable).upper()):
+        if rest.startswith(word):
+            words.append(word)
+            rest = rest.removeprefix(word)
+    return Form(name, letters if letters or numbers else key, numbers, sound, tuple(words))
+
+
+def _is_within(short: Form, long: Form) -> bool:
+    """Whether `long` has all the words of `short`, which are at least half of it."""
+    enough = len(short.letters) >= max(_LETTERS_FOR_ONE_SLIP, len(long.letters) / 2)
+    rest = iter(long.words)
+    return enough and bool(short.words) and all(word in rest for word in short.words)
