@@ -27,6 +27,8 @@ class LastRun(Stored, table=True):
     resume_at: datetime | None = typed(TIME, default=None)
     #: What has been alerted since the source last ran well.
     alerted: list[str] = typed(JSON, default_factory=list)
+    #: A file given by name was refused, and no good one has come since.
+    awaits_file: bool | None = None
 
 
 class DownloadTag(Stored, table=True):
