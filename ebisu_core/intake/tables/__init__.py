@@ -1,6 +1,6 @@
 """From a file's bytes to a frame of text cells, or a refusal that names the cause."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -26,18 +26,19 @@ class Sheet:
 def read_table(
     data: bytes,
     *,
-    expected: Iterable[str] = (),
+    expected: Iterable[str] | Callable[[str], bool] = (),
     header: Sequence[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pl.DataFrame:
     """Read CSV, TSV, Excel or JSON, zipped or not: row numbers, then a text column per header.
 
-    `expected` headers help to find the separator, the sheet and the header row; none is required.
+    `expected` headers, or a test for them, help to find the separator, the sheet and the header
+    row; none is required.
     `header` names the columns of a file that has no header row. `sheet` names a workbook's sheet
     or a JSON object's array, and is ignored for a file that has neither.
     """
-    wanted = Wanted(frozenset(map(fold, expected)) - {""}, header)
+    wanted = Wanted(expected, header)
     return _choose(find_tables(data, wanted, encoding), wanted, sheet).read()
 
 

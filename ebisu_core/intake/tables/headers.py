@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -10,14 +11,21 @@ from ebisu_core.text import ROW, fold
 
 @dataclass(frozen=True)
 class Wanted:
-    """What the caller knows: some folded headers, or all the names of a file that has none."""
+    """What the caller knows: some of the headers, or all the names of a file that has none."""
 
-    expected: frozenset[str] = frozenset()
+    expected: Iterable[str] | Callable[[str], bool] = ()
     header: Sequence[str] | None = None
+
+    def expects(self, cell: str) -> bool:
+        return self.expected(cell) if callable(self.expected) else fold(cell) in self._folded
 
     def fit(self, cells: Iterable[str]) -> int:
         """How many of the expected headers are among these cells."""
-        return len(self.expected.intersection(map(fold, cells))) if self.expected else 0
+        return len(set(map(fold, filter(self.expects, cells)))) if self.expected else 0
+
+    @cached_property
+    def _folded(self) -> set[str]:
+        return set() if callable(self.expected) else set(map(fold, self.expected)) - {""}
 
 
 @dataclass(frozen=True)
