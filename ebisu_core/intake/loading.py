@@ -13,6 +13,7 @@ import pluggy
 
 from ebisu_core import __version__
 from ebisu_core.errors import EbisuError, PluginError, suggest
+from ebisu_core.intake import bundled
 
 EntryPoints = Mapping[str, metadata.EntryPoint]
 
@@ -56,7 +57,7 @@ class Loaded:
     def installed(cls) -> EntryPoints:
         """By name. None is imported."""
         found: dict[str, metadata.EntryPoint] = {}
-        for entry in sorted(metadata.entry_points(group=cls.group), key=str):
+        for entry in sorted(bundled.in_use(metadata.entry_points(group=cls.group)), key=str):
             if (rival := found.setdefault(entry.name, entry)).value != entry.value:
                 modules = f"{rival.module}:{entry.module}"
                 found[entry.name] = _Contested(entry.name, modules, entry.group)
