@@ -41,10 +41,12 @@ class Column:
 
     `convert` is a plain function. It gets one trimmed cell per header (None if empty), runs once
     per distinct value, and is skipped when all its cells are empty. A ValueError from it lists
-    the row as a problem. `unit` and `scheme` are a text, or a Column that holds one for each row;
-    values in different schemes (GT and GRT) are never compared. `kind` says how to read an
-    extra. An `optional` column may be missing from a file even if identity depends on it.
-    `whole` says that this layout drops a number's decimals, so its 433 is another's 433.73.
+    the row as a problem. If it has a keyword-only parameter `read`, that is a CellReader.
+
+    `unit` and `scheme` are a text, or a Column that holds one for each row; values in different
+    schemes (GT and GRT) are never compared. `kind` says how to read an extra. An `optional` column
+    may be missing from a file even if identity depends on it. `whole` says that this layout drops
+    a number's decimals, so its 433 is another's 433.73.
     """
 
     def __init__(

@@ -9,12 +9,13 @@ from typing import TypeVar
 
 import polars as pl
 
-from ebisu_core.contract.declaration import Column, Layout, Listing, Period, Spec, columns_of
+from ebisu_core.contract.declaration import Column, Layout, Spec, columns_of
 from ebisu_core.contract.source import Source
+from ebisu_core.contract.written import dates_and_numbers
 from ebisu_core.errors import Refused
 from ebisu_core.text import fold
 from ebisu_core.vessels import dates, measures
-from ebisu_core.vessels.fields import ESSENTIAL, FIELDS, NUMBER_KINDS, Kind
+from ebisu_core.vessels.fields import ESSENTIAL, FIELDS, Kind
 
 T = TypeVar("T", bound=str)
 
@@ -107,7 +108,7 @@ def with_conventions(
 
     `pooled` cells come from many stored files, which were read with the conventions of `layout`.
     """
-    written = _distinct(layout, cells, ["date"])
+    written, numbers = dates_and_numbers(layout.aligned(cells), layout.fields, layout.kinds)
     texts = sorted(set(written.filter(~written.str.contains("^[0-9]{4}"))))
     order, date_doubt = _decide(
         dates.date_order(texts),
@@ -117,7 +118,7 @@ def with_conventions(
         "could be day-first or month-first: set `date_order: dmy` or `mdy`",
         pooled_under=layout.date_order if pooled else None,
     )
-    marks, ambiguous = measures.decimal_evidence(_distinct(layout, cells, NUMBER_KINDS))
+    marks, ambiguous = measures.decimal_evidence(numbers)
     mark, number_doubt = _decide(
         marks,
         source.settings.decimal_mark,
@@ -155,21 +156,6 @@ def _decide(
         return proven, None
     # A slip in one row must not change what the other rows mean.
     return expected, None if setting else f"{cells[0]!r} is not written as usual, and {doubt}"
-
-
-def _distinct(layout: FileLayout, cells: pl.DataFrame, kinds: Collection[Kind]) -> pl.Series:
-    """The distinct cells of each column that is read as one of these kinds with no conversion."""
-    parts = []
-    for name, spec in layout.fields.items():
-        for item in spec if isinstance(spec, list) else [spec]:
-            if isinstance(item, Period | Listing):
-                parts += [item.start, item.end] if "date" in kinds else []
-            elif layout.kinds.get(name) in kinds:
-                parts.append(item)
-    columns = [column for part in parts if (column := next(columns_of(part), None))]
-    headers = {layout.found.get(column.headers[0][0]) for column in columns if not column.convert}
-    values = [cells[header].drop_nulls().unique() for header in headers if header]
-    return pl.concat([pl.Series(dtype=pl.String), *values]).str.strip_chars()
 
 
 def _bind(

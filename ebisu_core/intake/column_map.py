@@ -1,10 +1,12 @@
 """The default `normalize`: reads each field from where the declared column map says."""
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import polars as pl
 
+from ebisu_core.contract.cells import CellReader, with_reader
 from ebisu_core.contract.declaration import (
     Column,
     Constant,
@@ -22,8 +24,9 @@ from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
 
 def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
     mapped: dict[str, pl.Series] = {}
+    read = CellReader(layout.date_order, layout.decimal_mark)
     for name, spec in layout.fields.items():
-        found = _field(rows, spec)
+        found = _field(rows, spec, read)
         mapped[name] = found["value"]
         if "problem" in found and found["problem"].count():
             mapped[f"{name}_problem"] = found["problem"]
@@ -31,7 +34,7 @@ def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
             whole = Constant("yes") if spec.whole else None
             for part, value in (("unit", spec.unit), ("scheme", spec.scheme), ("whole", whole)):
                 if value:
-                    mapped[f"{name}_{part}"] = read_column(rows, value)["value"]
+                    mapped[f"{name}_{part}"] = read_column(rows, value, read)["value"]
     return pl.DataFrame(mapped)
 
 
@@ -43,7 +46,7 @@ def as_text(value: object) -> str | None:
     return None if value is None else str(value)
 
 
-def read_column(rows: pl.DataFrame, value: Value) -> pl.DataFrame:
+def read_column(rows: pl.DataFrame, value: Value, read: CellReader | None = None) -> pl.DataFrame:
     """Each row's `value`; and its `problem`, where a conversion can have one."""
     column = as_column(value)
     if isinstance(column, Constant):
@@ -56,25 +59,31 @@ def read_column(rows: pl.DataFrame, value: Value) -> pl.DataFrame:
     # Cells never hold a NUL, so it can separate them.
     joined = pl.concat_str(pl.all().fill_null(""), separator="\0")
     given = trimmed.select(pl.when(pl.any_horizontal(pl.all().is_not_null())).then(joined))
-    return per_distinct(given.to_series(), each(_on_cells(column.convert)))
+    return per_distinct(given.to_series(), each(_on_cells(column.convert, read or CellReader())))
 
 
-def _on_cells(convert: Callable[..., object]) -> Callable[[str], str | None]:
+def _on_cells(convert: Callable[..., object], read: CellReader) -> Callable[[str], str | None]:
+    convert = with_reader(convert, read)
+
     def call(joined: str) -> str | None:
         cells = [cell or None for cell in joined.split("\0")]
         try:
-            return as_text(convert(*cells))
+            value = convert(*cells)
         except ValueError as error:
             raise ValueError(f"{', '.join(map(repr, filter(None, cells)))}: {error}") from None
+        if isinstance(value, float | Decimal):
+            # In a file with decimal commas, 1.234 would be read as over a thousand.
+            return str(value).replace(".", read.decimal_mark)
+        return as_text(value)
 
     return call
 
 
-def _field(rows: pl.DataFrame, spec: Spec) -> pl.DataFrame:
+def _field(rows: pl.DataFrame, spec: Spec, read: CellReader) -> pl.DataFrame:
     if not isinstance(spec, list | Period | Listing):
-        return read_column(rows, spec)
+        return read_column(rows, spec, read)
     periods: list[Any] = spec if isinstance(spec, list) else [spec]
-    found = [_period(rows, period) for period in periods]
+    found = [_period(rows, period, read) for period in periods]
     body = pl.concat_str([pl.lit(f["value"]) for f in found], separator=",", ignore_nulls=True)
     return pl.select(
         value=pl.when(body != "").then("[" + body + "]"),
@@ -82,9 +91,9 @@ def _field(rows: pl.DataFrame, spec: Spec) -> pl.DataFrame:
     )
 
 
-def _period(rows: pl.DataFrame, period: Period | Listing) -> pl.DataFrame:
+def _period(rows: pl.DataFrame, period: Period | Listing, read: CellReader) -> pl.DataFrame:
     parts = {name: value for name, value in period.parts().items() if value is not None}
-    found = {name: read_column(rows, value) for name, value in parts.items()}
+    found = {name: read_column(rows, value, read) for name, value in parts.items()}
     from_cells = [name for name, value in parts.items() if any(columns_of(value))] or list(parts)
     filled = pl.any_horizontal(pl.col(from_cells).str.strip_chars().fill_null("") != "")
     problems = (pl.lit(f["problem"]) for f in found.values() if "problem" in f)
