@@ -18,15 +18,15 @@ from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, EbisuError, suggest
 from ebisu_core.intake import extensions
+from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.loading import EntryPoints
-from ebisu_core.intake.plugins import Binding, Plugin
+from ebisu_core.intake.plugins import Plugin
 from ebisu_core.ledger import Ledger, maintenance
-from ebisu_core.pipeline import Request
+from ebisu_core.ledger.arrivals import Request
 from ebisu_core.queries import status
 from ebisu_core.queries.rows import Row
 from ebisu_core.running.alerts import delivery, outbox
 from ebisu_core.running.jobs import Job, not_due
-from ebisu_core.running.runner import bind
 from ebisu_core.running.supervisor import Supervisor
 from ebisu_core.store.columns import now
 from ebisu_core.store.database import Database
@@ -151,7 +151,7 @@ class Ebisu:
         return list(self.config.sources)
 
     def bind(self, source: str) -> Binding:
-        return bind(self.config, source, self._installed)
+        return Binding(self.config, source, self._installed)
 
     def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
         return Ledger.open(self.database, self.bind(source), keep=keep)

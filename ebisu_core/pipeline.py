@@ -1,68 +1,112 @@
-"""The one path that every file takes. The caller holds the source's lock and one transaction.
+"""The one path that every file takes.
 
-file hash -> parse -> normalize -> key -> pair and diff -> guards
+    fetch -> parse -> normalize -> key -> store -> pair -> guard -> commit
+
+The first four are the plugin's hooks, and run with no lock held. The rest is one transaction.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from datetime import date
+from __future__ import annotations
 
-from ebisu_core.contract.files import DataDate, File, date_of, refuse_future
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
-from ebisu_core.intake.loading import blame
-from ebisu_core.ledger import Ledger, guards, outcomes
-from ebisu_core.store import kept_files
+from ebisu_core.intake.binding import Binding
+from ebisu_core.ledger import Ledger, outcomes
+from ebisu_core.ledger.arrivals import Arrival, Request
+from ebisu_core.store import download_tags, kept_files
+from ebisu_core.store.database import Database
+
+# Whatever brings in Polars is imported where it is used: most runs find nothing new to read.
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ebisu_core.ledger.reading import Reading
 
 
 @dataclass(frozen=True)
-class Request:
-    """How the caller wants a file imported."""
+class Pipeline:
+    database: Database
+    binding: Binding
+    request: Request
+    #: Adds what must be committed with a file or not at all, such as its alerts.
+    before_commit: Callable[[Ledger, Result], None]
 
-    as_of: date | None = None
-    label: str | None = None
-    #: Overrides the guards that judge by proportion, and reads a known file again.
-    force: bool = False
-    dry_run: bool = False
-    #: The file was named by hand, so it comes back even if it was withdrawn.
-    named: bool = False
+    def fetch(self) -> Iterator[File]:
+        """The publisher's files. A server is asked to send one only if it is not stored yet."""
+        afresh = self.request.force or self.request.dry_run or self.request.as_of
+        tags = {} if afresh else download_tags.stored(self.database, self.binding.source.name)
+        return self.binding.fetch(tags)
 
+    def import_file(self, file: File) -> Result:
+        if file.not_modified:
+            with self.ledger() as ledger:
+                return self.commit(ledger, file, outcomes.not_modified(ledger, file))
 
-def import_file(ledger: Ledger, file: File, request: Request) -> Result:
-    dated = _data_date(ledger, file, request)
-    known = ledger.records.known(file.sha256, dated)
-    if known and not request.force:
-        if not known.withdrawn_at:
-            return outcomes.unchanged(ledger, known)
-        if not request.named:
-            return outcomes.withdrawn(ledger, known)
+        arrival = Arrival(file, self.binding.data_date(file, self.request.as_of), self.request)
+        with self.ledger() as ledger:
+            if result := arrival.if_seen_before(ledger):
+                return self.commit(ledger, file, result)
+            stored_rows = ledger.row_hashes()
 
-    record = known or ledger.draft(file, dated)
-    record.label = request.label or record.label
-    if not known and ledger.records.add_if_repeat(record):
-        return outcomes.unchanged(ledger, record)
+        reading = self.read(file, stored_rows)
+        with self.ledger() as ledger:
+            # Another run may have imported the same file meanwhile.
+            result = arrival.if_seen_before(ledger) or self.add(ledger, arrival, reading)
+            return self.commit(ledger, file, result)
 
-    table = ledger.reports.reader.parse(file)
-    layout, cut_off = table.layout, guards.cut_off(file, table)
-    earliest = ledger.accept(record, table)
-    del table  # What follows needs as much memory again.
-    with ThreadPoolExecutor(1) as background:
-        compressed = background.submit(kept_files.compress, file.data)
-        moved = ledger.replay(earliest)
-        kept_files.keep(ledger.session, record, compressed.result())
+    def read(self, file: File, stored_rows: pl.DataFrame) -> Reading:
+        """A row that the source has published before is neither normalized nor keyed again."""
+        from ebisu_core.history import sets
+        from ebisu_core.intake import steps
+        from ebisu_core.ledger import guards, parts
+        from ebisu_core.ledger.reading import Part, Reading
 
-    refusal = guards.refusal(ledger, record, cut_off, force=request.force)
-    if request.dry_run:
-        return outcomes.previewed(ledger, record, layout.unused, refusal)
-    if refusal:
-        raise Refused(refusal)
-    return outcomes.imported(ledger, record, reread=bool(known) and not moved)
+        parsed = steps.parse(self.binding, file)
+        hashes = steps.row_hashes(self.binding, parsed.cells, parsed.layout)
+        new_rows = sets.find(hashes, stored_rows).is_null().arg_true()
 
+        def read_part(part: slice) -> Part:
+            cells = parsed.cells[new_rows[part]]
+            normalized = steps.normalize(self.binding, cells, parsed.layout)
+            return Part.of(cells, steps.key(self.binding, normalized, new_rows[part]))
 
-def _data_date(ledger: Ledger, file: File, request: Request) -> DataDate:
-    find = ledger.binding.source.declaration.data_date
-    with blame(ledger.binding.plugin, "data_date"):
-        found = find(file) if find and not request.as_of else None
-    dated = date_of(file, request.as_of, found)
-    refuse_future(dated)
-    return dated
+        return Reading(
+            parsed.layout,
+            parsed.not_vessels,
+            hashes,
+            list(parts.in_background(read_part, parts.slices(len(new_rows)))),
+            kept_files.compress(file.data),
+            guards.cut_off(file, parsed),
+        )
+
+    def add(self, ledger: Ledger, arrival: Arrival, reading: Reading) -> Result:
+        from ebisu_core.ledger import guards, reports
+
+        record = arrival.record(ledger)
+        is_known = bool(record.record_id)
+        # Store the new rows, and pair each version's vessels with those of the one before.
+        earliest = reports.store(ledger, record, reading)
+        history_changed = ledger.replay(earliest)
+
+        # Guard. A refusal undoes the transaction.
+        refusal = guards.refusal(ledger, record, reading.cut_off, force=self.request.force)
+        if self.request.dry_run:
+            return outcomes.previewed(ledger, record, reading.layout.unused, refusal)
+        if refusal:
+            raise Refused(refusal)
+        return outcomes.imported(ledger, record, reread=is_known and not history_changed)
+
+    def commit(self, ledger: Ledger, file: File, result: Result) -> Result:
+        """Completes the transaction, which is committed as the ledger closes."""
+        result.file = file.name
+        download_tags.remember(ledger.session, result.source, file)
+        self.before_commit(ledger, result)
+        return result
+
+    def ledger(self) -> AbstractContextManager[Ledger]:
+        return Ledger.open(self.database, self.binding, keep=not self.request.dry_run)

@@ -1,12 +1,13 @@
 """A source as its hooks see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ebisu_core.config import Settings
 from ebisu_core.contract.declaration import Declaration
+from ebisu_core.contract.files import Tag
 from ebisu_core.vessels.fields import Category
 
 
@@ -18,6 +19,8 @@ class Source:
     settings: Settings
     declaration: Declaration
     data_dir: Path
+    #: For `download`: what servers call the files that are already stored, by `url_hash`.
+    stored_tags: Mapping[str, Tag] = field(default_factory=dict, repr=False)
 
     @property
     def category(self) -> Category:

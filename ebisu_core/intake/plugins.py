@@ -1,18 +1,13 @@
 """A source's plugin: its declaration, and its hooks with the defaults behind them."""
 
-from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Self, get_args
 
-from ebisu_core.config import Config
 from ebisu_core.contract.declaration import Declaration
-from ebisu_core.contract.files import File
-from ebisu_core.contract.source import Source
-from ebisu_core.errors import ConfigError, EbisuError, PluginError, suggest
+from ebisu_core.errors import PluginError
 from ebisu_core.hookspecs import PluginHooks
-from ebisu_core.intake import defaults, fingerprint
-from ebisu_core.intake.loading import EntryPoints, Loaded, blame
+from ebisu_core.intake import defaults
+from ebisu_core.intake.loading import EntryPoints, Loaded
 from ebisu_core.vessels.fields import Category
 
 
@@ -55,36 +50,3 @@ class Plugin(Loaded):
     @property
     def samples(self) -> list[Path]:
         return sorted(self.code.glob("samples/*.*"))
-
-
-class Binding:
-    """A source, bound to its plugin."""
-
-    def __init__(self, config: Config, name: str, plugin: Plugin) -> None:
-        settings = config.settings(name)
-        try:
-            with blame(plugin, "its declaration"):
-                declaration = plugin.declaration or plugin.module.declaration(settings)
-        except EbisuError as error:
-            raise ConfigError(f"{config.path}: sources.{name}: {error}") from error
-        for option in settings.options.keys() - declaration.options.keys():
-            raise ConfigError(
-                f"{config.path}: sources.{name}.options: plugin {plugin.name} has no option "
-                f"{option!r}. {suggest(option, declaration.options)}"
-            )
-        self.plugin = plugin
-        self.hook = plugin.manager.hook
-        self.weights = config.risk
-        self.source = Source(name, settings, declaration, config.path.parent / config.data_dir)
-
-    def fetch(self) -> Iterator[File]:
-        with blame(self.plugin, "fetch"):
-            for file in self.hook.fetch(source=self.source) or ():
-                if not isinstance(file, File):
-                    raise TypeError(f"expected File objects, got {type(file).__name__}")
-                yield file
-
-    @cached_property
-    def rules_hash(self) -> str:
-        """Changes whenever the same cells might give other vessels, so that a run rebuilds."""
-        return fingerprint.of_source(self.plugin, self.source.settings, self.weights)

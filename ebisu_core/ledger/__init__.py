@@ -10,20 +10,17 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, select
 
-from ebisu_core.contract.files import DataDate, File
-from ebisu_core.intake.plugins import Binding
+from ebisu_core.intake.binding import Binding
 from ebisu_core.ledger.records import Records
 from ebisu_core.store.database import Database
-from ebisu_core.store.tables import Lineage, Record, SourceRow
+from ebisu_core.store.tables import SourceRow, block_of
 
 if TYPE_CHECKING:
-    from ebisu_core.intake.reading import Table
-    from ebisu_core.ledger.reports import Reports
+    import polars as pl
 
 log = logging.getLogger("ebisu")
 
@@ -31,8 +28,11 @@ log = logging.getLogger("ebisu")
 class Ledger:
     def __init__(self, session: Session, binding: Binding) -> None:
         self.session = session
+        self.connection = session.connection()
         self.binding = binding
         self.row = _register(session, binding)
+        #: The ids of this source's reports and vessels.
+        self.block = block_of(self.row.source_id)
         self.records = Records(session, self.row.source_id)
         #: How many rows this ledger has had to change, by what they hold.
         self.rewritten: Counter[str] = Counter()
@@ -41,78 +41,45 @@ class Ledger:
     @classmethod
     @contextmanager
     def open(cls, database: Database, binding: Binding, *, keep: bool = True) -> Iterator[Ledger]:
-        """Locks the source, and first rebuilds its history if the rules have changed."""
+        """Locks the source, and first rebuilds its history if the rules have changed.
+
+        Leaving the block commits, unless it raises or `keep` is false.
+        """
         with database.writing(f"source {binding.source.name}", keep=keep) as session:
             ledger = cls(session, binding)
             if ledger.row.rules_hash != binding.rules_hash:
                 ledger.rebuild()
             yield ledger
 
-    def draft(self, file: File, dated: DataDate) -> Record:
-        """The record that a file would be, with its lineage already stored."""
-        plugin = self.binding.plugin
-        lineage = Lineage(
-            source_id=self.row.source_id,
-            source_file_hash=file.sha256,
-            file_name=file.name,
-            file_size=len(file.data),
-            origin=file.origin,
-            plugin=plugin.name,
-            plugin_version=plugin.version,
-        )
-        self.session.add(lineage)
-        self.session.flush()
-        return Record(
-            source_id=self.row.source_id,
-            lineage_id=lineage.lineage_id,
-            file_hash=file.sha256,
-            data_date=dated.day,
-            date_basis=dated.basis,
-            moment=self.records.next_moment(dated.day),
-            is_partial=self.binding.source.settings.mode == "partial",
-        )
+    # The imports below bring in Polars, which a run that finds nothing new never needs.
 
-    def accept(self, record: Record, table: Table) -> int:
-        """Stores a file's rows, and puts it last among its day's. Gives where to replay from."""
-        layout = self.reports.layout_row(table.layout)
-        # Reading a known file again mends every record of the same bytes.
-        twins = self.records.twins(record) if record.record_id else [record]
-        earliest = min(twin.moment for twin in twins)
-        for twin in twins:
-            twin.layout_id, twin.not_vessels = layout.layout_id, table.not_vessels
-            twin.rows_read = len(table.cells) + table.not_vessels
-        self.records.put_last(record)
-        members = self.reports.add(table, layout, record.record_id)
-        for twin in twins:
-            self.records.set_members(twin, members)
-        return earliest
+    def row_hashes(self) -> pl.DataFrame:
+        """The `hash` and `report_id` of every row that the source has ever published."""
+        from ebisu_core.ledger import keys
 
-    # The two imports below bring in Polars, which a run that finds nothing new never needs.
-
-    @cached_property
-    def reports(self) -> Reports:
-        from ebisu_core.ledger.reports import Reports
-
-        return Reports(self.session, self.binding, self.row.source_id, self.rewritten)
+        return keys.load(self, ["hash", "report_id"])
 
     def replay(self, moment: int) -> bool:
         """Derives spans, changes and counts again from `moment` on. True if any span changed."""
         from ebisu_core.ledger.replay import Replay
 
         before = self.rewritten["spans"]
-        Replay(self.row, self.records, self.reports).run(moment)
+        Replay(self).run(moment)
         return self.rewritten["spans"] > before
 
     def rebuild(self) -> None:
         """Derives everything again from the stored cells."""
+        from ebisu_core.ledger.rebuild import derive_again
+
         log.info("%s: rebuilding from the stored reports", self.row.name)
-        self.reports.derive_again()
+        derive_again(self)
         self.replay(0)
         self.row.rules_hash, self.rebuilt = self.binding.rules_hash, True
 
 
 def _register(session: Session, binding: Binding) -> SourceRow:
     source = binding.source
+    row = session.exec(select(SourceRow).where(SourceRow.name == source.name)).first()
     facts: dict[str, Any] = {
         "category": source.category,
         "publisher": source.publisher,
@@ -120,7 +87,6 @@ def _register(session: Session, binding: Binding) -> SourceRow:
         "plugin": binding.plugin.name,
         "max_age_days": source.max_age_days,
     }
-    row = session.exec(select(SourceRow).where(SourceRow.name == source.name)).first()
     row = row or SourceRow(name=source.name, rules_hash=binding.rules_hash, **facts)
     session.add(row.sqlmodel_update(facts))
     session.flush()

@@ -10,7 +10,7 @@ from ebisu_core.store.tables import Record
 from ebisu_core.text import ROW, count
 
 if TYPE_CHECKING:
-    from ebisu_core.intake.reading import Table
+    from ebisu_core.intake.steps import Parsed
 
 
 def refusal(ledger: Ledger, record: Record, cut: str | None, *, force: bool) -> str | None:
@@ -36,7 +36,7 @@ def refusal(ledger: Ledger, record: Record, cut: str | None, *, force: bool) -> 
     return cut
 
 
-def cut_off(file: File, table: Table) -> str | None:
+def cut_off(file: File, table: Parsed) -> str | None:
     """No line end follows the last cell, and it is the start of what others say at full width."""
     if len(table.cells) < 10 or not table.layout.headers:
         return None

@@ -19,14 +19,16 @@ def withdraw(ledger: Ledger, batch_id: int | None) -> Record:
     Repeats that came after a batch go with it. One that came before was a batch in its own right,
     and is one again.
     """
-    runs = ledger.records.runs()
-    named = [(r, run) for run in runs for r in run if r.record_id == batch_id]
-    if not (named if batch_id else runs):
-        which = f"standing batch {batch_id}" if batch_id else "batch to withdraw"
-        raise _no_such(ledger, which, named=bool(batch_id))
-    chosen, run = named[0] if batch_id else (runs[-1][0], runs[-1])
+    records = ledger.records
+    if batch_id:
+        chosen = next((r for r in records.standing if r.record_id == batch_id), None)
+    else:
+        chosen = next(reversed(records.batches), None)
+    if not chosen:
+        raise _no_such(ledger, "standing batch", batch_id)
+    repeats = next((rest for first, *rest in records.with_repeats() if first is chosen), [])
     withdrawn_at = now()
-    for record in run if chosen is run[0] else [chosen]:
+    for record in (chosen, *repeats):
         if record.record_id >= chosen.record_id:
             record.withdrawn_at = withdrawn_at
     ledger.replay(chosen.moment)
@@ -40,7 +42,7 @@ def restore(ledger: Ledger, batch_id: int | None) -> Record:
         r.withdrawn_at for r in withdrawn if r.withdrawn_at and batch_id in (None, r.record_id)
     ]
     if not times:
-        raise _no_such(ledger, f"withdrawn batch {batch_id or ''}".strip(), named=bool(batch_id))
+        raise _no_such(ledger, "withdrawn batch", batch_id)
     together = [record for record in withdrawn if record.withdrawn_at == max(times)]
     for record in together:
         record.withdrawn_at = None
@@ -51,13 +53,15 @@ def restore(ledger: Ledger, batch_id: int | None) -> Record:
 
 def faults(ledger: Ledger) -> Iterator[str]:
     """What is damaged, or differs from a rebuild. Open the ledger with `keep=False`."""
-    connection = ledger.session.connection()
+    from ebisu_core.ledger import reports
+
+    connection = ledger.connection
     for file_hash in sorted({record.file_hash for record in ledger.records.all}):
         try:
             kept_files.read(connection, ledger.row.source_id, file_hash)
         except EbisuError as error:
             yield str(error)
-    if altered := ledger.reports.altered():
+    if altered := reports.altered(ledger):
         yield f"reports that no longer match their hash: {len(altered):,}, first {altered[0]}"
     if ledger.rebuilt and ledger.rewritten.total():
         yield "its plugin or settings have changed since its last run: run it, or `ebisu rebuild`"
@@ -66,7 +70,7 @@ def faults(ledger: Ledger) -> Iterator[str]:
         ledger.rebuild()
     for what, number in ledger.rewritten.items():
         if number:
-            yield f"{what}: {count(number, 'entry differs', 'entries differ')} from a rebuild"
+            yield f"{what}: {count(number, 'row differs', 'rows differ')} from a rebuild"
 
 
 def prune(ledger: Ledger, before: date) -> int:
@@ -86,7 +90,7 @@ def prune(ledger: Ledger, before: date) -> int:
     return ledger.session.exec(old.values(content=None)).rowcount
 
 
-def _no_such(ledger: Ledger, what: str, *, named: bool) -> EbisuError:
-    name = ledger.row.name
-    message = f"{name} has no {what}. See `ebisu batches --source {name}`."
-    return ConfigError(message) if named else EbisuError(message)
+def _no_such(ledger: Ledger, what: str, batch_id: int | None) -> EbisuError:
+    name, number = ledger.row.name, f" {batch_id}" if batch_id else ""
+    message = f"{name} has no {what}{number}. See `ebisu batches --source {name}`."
+    return ConfigError(message) if batch_id else EbisuError(message)

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from ebisu_core.ledger.reports import Reports
-from ebisu_core.store import bulk
+from ebisu_core.ledger import Ledger, layouts, reports
 from ebisu_core.store.tables import LayoutRow, Record
 from ebisu_core.text import count, fold
 from ebisu_core.vessels.changes import Judge
@@ -14,7 +13,7 @@ _SAMPLE = 20
 
 
 def about(
-    reports: Reports,
+    ledger: Ledger,
     record: Record,
     previous: Record | None,
     judge: Judge,
@@ -22,15 +21,15 @@ def about(
     vessels: int,
 ) -> list[str]:
     """`reworded` pairs an old and a new report for each vessel that changed only in its cells."""
-    new = reports.layouts[record.layout_id]
+    new = ledger.session.get_one(LayoutRow, record.layout_id)
     notices = []
     if previous is None:
-        declared = reports.reader.layout(new.headers, new.bindings).declared.fields
+        declared = layouts.fitted(ledger.binding, new).declared.fields
         if absent := [name for name in new.unsupplied if name in declared]:
             notices.append(f"the file has no column for {_few(absent)}")
     elif previous.layout_id != record.layout_id:
-        notices += _layout_drift(reports.layouts[previous.layout_id], new)
-    elif len(reworded) > max(vessels / 2, 2) and (columns := _restless(reports, new, reworded)):
+        notices += _layout_drift(ledger.session.get_one(LayoutRow, previous.layout_id), new)
+    elif len(reworded) > max(vessels / 2, 2) and (columns := _restless(ledger, new, reworded)):
         notices.append(
             f"{_few(columns)} changed in most rows, and no vessel with it: "
             "if that happens in every download, list it under `volatile`"
@@ -55,13 +54,12 @@ def _layout_drift(old: LayoutRow, new: LayoutRow) -> list[str]:
     return [f"the layout changed; {'; '.join(said)}"] if said else []
 
 
-def _restless(reports: Reports, layout: LayoutRow, reworded: pl.DataFrame) -> list[str]:
+def _restless(ledger: Ledger, layout: LayoutRow, reworded: pl.DataFrame) -> list[str]:
     """The columns that differ in every one of a few reworded rows."""
     sample = reworded.sort("old_id").head(_SAMPLE)
     sides = []
     for side in ("old_id", "new_id"):
-        condition, values = bulk.among(reports.connection, sample[side].alias("report_id"))
-        rows = {row[0]: row[1:] for row in reports.cells(layout, condition, **values).rows()}
+        rows = {row[0]: row[1:] for row in reports.cells(ledger, layout, sample[side]).rows()}
         sides.append([rows.get(report_id) for report_id in sample[side]])
     pairs = [(old, new) for old, new in zip(*sides, strict=True) if old and new]
     return [

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.ledger import Ledger
 from ebisu_core.store.tables import Record
@@ -37,6 +38,15 @@ def unchanged(ledger: Ledger, record: Record) -> Result:
     if record.record_id != batch.batch_id:
         message += f"; on record for {record.data_date} under id {record.record_id}"
     return replace(result, status="unchanged", message=message, unchanged=batch.vessels)
+
+
+def not_modified(ledger: Ledger, file: File) -> Result:
+    """For a download whose server says that it is one already stored. It adds no record."""
+    records = ledger.records.of_file(file.tag.file_hash or "") if file.tag else []
+    if not (standing := [record for record in records if not record.withdrawn_at]):
+        return Result(ledger.row.name, "skipped", "not modified since it was withdrawn")
+    result = unchanged(ledger, standing[-1])
+    return replace(result, message=f"not modified: {result.message}")
 
 
 def withdrawn(ledger: Ledger, record: Record) -> Result:

@@ -1,10 +1,10 @@
 """A source's list of accepted files, in the order that its history follows."""
 
 from datetime import date
+from itertools import groupby
 
 from sqlmodel import Session, select
 
-from ebisu_core.contract.files import DataDate
 from ebisu_core.store.tables import ARRIVALS, Batch, Members, Record, end_of
 
 
@@ -13,6 +13,8 @@ class Records:
         self.session = session
         self.source_id = source_id
         self.all = list(session.exec(select(Record).where(Record.source_id == source_id)))
+        self._file_at_first = self.current_file
+        self._ids_at_first = {record.record_id for record in self.all}
 
     @property
     def standing(self) -> list[Record]:
@@ -21,39 +23,37 @@ class Records:
 
     @property
     def batches(self) -> list[Record]:
-        return [run[0] for run in self.runs()]
+        return [group[0] for group in self.with_repeats()]
 
-    def runs(self) -> list[list[Record]]:
+    @property
+    def current_file(self) -> str | None:
+        """The hash of the current version's file."""
+        return next((record.file_hash for record in reversed(self.standing)), None)
+
+    @property
+    def has_new_version(self) -> bool:
+        """Whether a file has just become the current version, for the first time on its date."""
+        is_other = self.current_file != self._file_at_first
+        return is_other and self.standing[-1].record_id not in self._ids_at_first
+
+    def with_repeats(self) -> list[list[Record]]:
         """Each batch, followed by the records that repeat its bytes under later dates."""
-        runs: list[list[Record]] = []
-        for record in self.standing:
-            if runs and _repeats(record, runs[-1][0]):
-                runs[-1].append(record)
-            else:
-                runs.append([record])
-        return runs
+        alike = groupby(self.standing, key=lambda record: (record.file_hash, record.is_partial))
+        return [list(group) for _, group in alike]
 
     def batch_of(self, record: Record) -> Batch:
         """The batch that a standing record is, or repeats."""
-        first = next(run[0] for run in self.runs() if any(record is other for other in run))
+        first = next(
+            group[0] for group in self.with_repeats() if any(record is other for other in group)
+        )
         return self.session.get_one(Batch, first.record_id)
 
-    def known(self, file_hash: str, dated: DataDate) -> Record | None:
-        """The record that this file under this date would only say again."""
-        same = sorted((r for r in self.all if r.file_hash == file_hash), key=lambda r: r.moment)
-        standing = [record for record in same if not record.withdrawn_at]
-        exact = next((record for record in same if record.data_date == dated.day), None)
-        if dated.is_guess:
-            return next(reversed(standing or same), None)
-        # A publisher goes on serving a withdrawn file, each day under a new download date.
-        is_current = any(record.file_hash == file_hash for record in self.standing[-1:])
-        if dated.basis == "download" and same and same[-1].withdrawn_at and not is_current:
-            return exact or same[-1]
-        return exact
+    def of_file(self, file_hash: str) -> list[Record]:
+        """The records of these bytes, withdrawn or not, in order."""
+        return sorted((r for r in self.all if r.file_hash == file_hash), key=lambda r: r.moment)
 
-    def twins(self, record: Record) -> list[Record]:
-        """The records of the same bytes, this one among them."""
-        return [other for other in self.all if other.file_hash == record.file_hash]
+    def last_until(self, day: date) -> Record | None:
+        return next((r for r in reversed(self.standing) if r.data_date <= day), None)
 
     def next_moment(self, day: date) -> int:
         """After every record of that day."""
@@ -70,23 +70,15 @@ class Records:
         self.session.add(record)
         self.session.flush()
 
-    def add_if_repeat(self, record: Record) -> bool:
-        """Records a file that only repeats the one before it, which needs no reading."""
-        last = next((r for r in reversed(self.standing) if r.moment < record.moment), None)
-        if not last or not _repeats(record, last):
-            return False
+    def add_repeat(self, record: Record, last: Record) -> None:
+        """Records that a file has the bytes of the one before it."""
         record.sqlmodel_update(last.model_dump(include={"layout_id", "rows_read", "not_vessels"}))
         self.put_last(record)
         # A backfill may yet come between the two, and make this one a batch.
         self.set_members(record, self.members(last))
-        return True
 
     def members(self, record: Record) -> bytes:
         return self.session.get_one(Members, record.record_id).report_ids
 
     def set_members(self, record: Record, report_ids: bytes) -> None:
         self.session.merge(Members(record_id=record.record_id, report_ids=report_ids))
-
-
-def _repeats(record: Record, other: Record) -> bool:
-    return (record.file_hash, record.is_partial) == (other.file_hash, other.is_partial)

@@ -9,9 +9,7 @@ from sqlmodel import select
 from ebisu_core.history import ids, sets
 from ebisu_core.history.pairing import among
 from ebisu_core.history.timeline import Step, Timeline
-from ebisu_core.ledger import change_log, notices, spans
-from ebisu_core.ledger.records import Records
-from ebisu_core.ledger.reports import Reports
+from ebisu_core.ledger import Ledger, change_log, keys, layouts, notices, spans
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import (
     Batch,
@@ -21,7 +19,6 @@ from ebisu_core.store.tables import (
     Report,
     ReportFields,
     RetiredId,
-    SourceRow,
     Span,
 )
 from ebisu_core.vessels import identity, risk
@@ -34,17 +31,19 @@ CHUNK = 50_000
 
 
 class Replay:
-    def __init__(self, source: SourceRow, records: Records, reports: Reports) -> None:
-        self.source = source
-        self.records = records
-        self.reports = reports
-        self.session = reports.session
-        self.connection = reports.connection
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.source = ledger.row
+        self.records = ledger.records
+        self.session = ledger.session
+        self.connection = ledger.connection
+        self.keys = keys.load(ledger)
+        self.layouts = layouts.stored(ledger)
 
     def run(self, moment: int) -> None:
-        source_id, block, keys = self.source.source_id, self.reports.block, self.reports.keys
+        source_id, block = self.source.source_id, self.ledger.block
         stored = spans.load(self.session, source_id, moment)
-        timeline = Timeline(keys, stored, self.reports.reader.matching)
+        timeline = Timeline(self.keys, stored, keys.matching(self.ledger.binding))
         timeline.rewind(moment)
 
         batches = self.records.batches
@@ -58,19 +57,19 @@ class Replay:
 
         retired = bulk.read_block(self.connection, RetiredId, "vessel_id", block)
         issued = block.start + self.source.vessel_ids_issued
-        settled = ids.settle(stored, timeline.spans, keys, retired, moment, issued)
+        settled = ids.settle(stored, timeline.spans, self.keys, retired, moment, issued)
         if settled is None:
             return self.run(0)
         self.source.vessel_ids_issued = settled.last_id - block.start
         bulk.sync(self.connection, RetiredId, "vessel_id", retired, settled.retired)
         wanted = settled.apply(timeline.spans)
-        self.reports.rewritten["spans"] += spans.save(
+        self.ledger.rewritten["spans"] += spans.save(
             self.session, source_id, stored, wanted, moment
         )
         self._write_summaries(summaries, moment)
         logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
-        self.reports.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
+        self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, Span, Change)
         return None
 
@@ -80,9 +79,9 @@ class Replay:
         members = sets.unpack_ids(self.records.members(record))
         step = timeline.advance(record.moment, members, partial=record.is_partial)
         judge = Judge(
-            {layout_id: row.unsupplied for layout_id, row in self.reports.layouts.items()},
+            {layout_id: row.unsupplied for layout_id, row in self.layouts.items()},
             baddie=self.source.category == "BADDIE",
-            weights=self.reports.binding.weights,
+            weights=self.ledger.binding.weights,
         )
         # A first batch counts as new, but nothing has changed.
         changes = pl.concat([CHANGES.to_frame(), *(self._changes(step, judge) if previous else ())])
@@ -92,8 +91,8 @@ class Replay:
         new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
 
         reworded = step.reworded().filter(~among("vessel_id", changes))
-        keys = self.reports.keys.select("report_id", "completeness", "has_problem")
-        listed = keys.filter(pl.col("report_id").is_in(members.implode()))
+        scores = self.keys.select("report_id", "completeness", "has_problem")
+        listed = scores.filter(pl.col("report_id").is_in(members.implode()))
         summary = Batch(
             batch_id=record.record_id,
             source_id=record.source_id,
@@ -110,7 +109,7 @@ class Replay:
             high_risk=int((changes["risk_score"] >= risk.HIGH).sum()),
             problems=int(listed["has_problem"].sum()),
             completeness=listed.select(pl.col("completeness").mean().round(3)).item(),
-            notices=notices.about(self.reports, record, previous, judge, reworded, vessels),
+            notices=notices.about(self.ledger, record, previous, judge, reworded, vessels),
         )
         weak = pl.col("vessel_id").is_in(self._weak(step).implode())
         logged = changes.with_columns(batch_id=pl.lit(record.record_id, pl.Int64), is_weak=weak)
@@ -122,19 +121,19 @@ class Replay:
         for vessels in touched.iter_slices(CHUNK):
             links = [side.filter(among("vessel_id", vessels)) for side in sides]
             wanted = pl.concat(side.select("report_id") for side in links)
-            layouts = self.reports.keys.select("report_id", "layout_id")
+            layout_ids = self.keys.select("report_id", "layout_id")
             fields = bulk.read(self.connection, ReportFields, wanted["report_id"]).join(
-                layouts.filter(among("report_id", wanted)), on="report_id"
+                layout_ids.filter(among("report_id", wanted)), on="report_id"
             )
             yield judge.changes(*(side.join(fields, on="report_id") for side in links))
 
     def _weak(self, step: Step) -> pl.Series:
         """The vessels that are known, or were paired, by name alone."""
-        weak = list(filter(identity.is_weak, self.reports.reader.identifiers))
+        weak = list(filter(identity.is_weak, self.ledger.binding.identifiers))
         if not weak:
             return pl.Series(dtype=pl.Int64)
         by_name = pl.col("key").str.split(":").list.first().is_in(list(map(identity.label, weak)))
-        named = self.reports.keys.filter(by_name)
+        named = self.keys.filter(by_name)
         known = pl.concat([step.before, step.after]).filter(among("report_id", named))
         paired = step.pairs.filter(pl.col("paired_on").is_in(list(map(identity.column, weak))))
         return pl.concat([known["vessel_id"], paired["vessel_id"]])
@@ -154,5 +153,5 @@ class Replay:
             self.session.delete(stored[batch_id])
         after = {batch_id: batch.model_dump() for batch_id, batch in wanted.items()}
         differing = (before.get(key) != after.get(key) for key in before.keys() | after.keys())
-        self.reports.rewritten["batch counts"] += sum(differing)
+        self.ledger.rewritten["batch counts"] += sum(differing)
         self.session.flush()

@@ -13,13 +13,15 @@ from ebisu_core.config import Config
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, EbisuError
+from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.http import DownloadError
 from ebisu_core.intake.loading import EntryPoints
 from ebisu_core.intake.plugins import Plugin
-from ebisu_core.pipeline import Request
+from ebisu_core.ledger.arrivals import Request
 from ebisu_core.queries import status
 from ebisu_core.running.alerts import outbox
-from ebisu_core.running.runner import Runner, bind, failure
+from ebisu_core.running.attempts import failure
+from ebisu_core.running.runner import Runner
 from ebisu_core.store.claims import claim
 from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import LastRun
@@ -68,22 +70,22 @@ Event: TypeAlias = Turn | Fetching | Result | ConfigError | Done | LogRecord
 
 
 @dataclass
-class Work:
+class JobRunner:
     database: Database
     job: Job
     tell: Callable[[Event], object]
 
-    def do(self, named: File | None = None) -> None:
+    def run(self, named: File | None = None) -> None:
         waiting: deque[Iterator[bool]] = deque()
         for name in self.job.sources:
-            if next(run := self._run(name, named), False):
+            if next(run := self._source(name, named), False):
                 waiting.append(run)
             if len(waiting) == self.job.side_by_side:
                 next(waiting.popleft(), None)
         for run in waiting:
             next(run, None)
 
-    def _run(self, name: str, named: File | None) -> Iterator[bool]:
+    def _source(self, name: str, named: File | None) -> Iterator[bool]:
         """One source. It pauses once, with its download under way, until its turn to import."""
         started, results, pause = self.job.now(), [], 0.0
         self.tell(Turn(name))
@@ -113,15 +115,15 @@ class Work:
         job = self.job
         if job.category and job.config.settings(name).category not in (None, job.category):
             return None
-        if job.due and (skipped := self._unless_ours(name, claims)):
+        if job.due and (skipped := self._claim_if_due(name, claims)):
             self.tell(skipped)
             return None
-        binding = bind(job.config, name, self._installed)
+        binding = Binding(job.config, name, self._installed)
         if job.category not in (None, binding.source.category):
             return None
         return Runner(self.database, binding, job.request, job.config.alerts)
 
-    def _unless_ours(self, name: str, claims: ExitStack) -> Result | None:
+    def _claim_if_due(self, name: str, claims: ExitStack) -> Result | None:
         if not claims.enter_context(claim(self.database, f"source {name}")):
             return Result(name, "skipped", "another scheduler is running it")
         # Another may have had it, and finished, since the job was drawn up.

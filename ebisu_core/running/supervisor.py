@@ -9,8 +9,8 @@ from dataclasses import replace
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, PluginError
-from ebisu_core.running.jobs import Done, Event, Fetching, Job, Turn, Work, conclude
-from ebisu_core.running.runner import failure
+from ebisu_core.running.attempts import failure
+from ebisu_core.running.jobs import Done, Event, Fetching, Job, JobRunner, Turn, conclude
 from ebisu_core.running.worker import Worker
 from ebisu_core.store.database import Database
 
@@ -38,7 +38,7 @@ class Supervisor:
     def run(self, named: File | None = None) -> None:
         # One file is not worth a process, and a database in memory is out of a worker's reach.
         if named or self.database.url.database == ":memory:":
-            Work(self.database, self.job, self._hear).do(named)
+            JobRunner(self.database, self.job, self._hear).run(named)
         while self._pending:
             started = self.job.now()
             cause = self._run_worker()

@@ -18,7 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple, NoReturn
 
 from ebisu_core.config import redact
-from ebisu_core.running.jobs import Event, Job, Work
+from ebisu_core.running.jobs import Event, Job, JobRunner
 from ebisu_core.store.database import Database
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -140,7 +140,7 @@ def serve() -> NoReturn:
         log.handlers, log.propagate = [], True
         log.setLevel(order.log_level)
         with closing(Database(order.database_url, Path())) as database:
-            Work(database, order.job, sender.send).do()
+            JobRunner(database, order.job, sender.send).run()
         code = 0
     except BaseException:
         print(redact(traceback.format_exc(limit=-1)), file=sys.stderr)

@@ -17,6 +17,6 @@ def stored(database: Database, source: str) -> dict[str, Tag]:
 
 def remember(session: Session, source: str, file: File) -> None:
     """Call it in the transaction that accepts the file: a refused one must be fetched again."""
-    if file.tag:
+    if file.tag and not file.not_modified:
         tag = file.tag._replace(file_hash=file.sha256)
         session.merge(DownloadTag(source=source, **tag._asdict()))

@@ -82,8 +82,8 @@ class Checks:
     def test_rows_have_identifiers(self) -> None:
         for sample in self.subject.samples:
             keys, name = sample.reading.keys, sample.path.name
-            tolerated = sample.reader.source.settings.guards.max_rejected * len(keys)
-            labels = " or ".join(map(identity.label, sample.reader.identifiers))
+            tolerated = sample.binding.source.settings.guards.max_rejected * len(keys)
+            labels = " or ".join(map(identity.label, sample.binding.identifiers))
             rejected = keys.filter(pl.col("key").is_null())["report_id"]
             if len(rejected) > tolerated:
                 raise AssertionError(

@@ -16,8 +16,9 @@ import polars as pl
 from ebisu_core.config import load_config
 from ebisu_core.contract.files import File
 from ebisu_core.errors import PluginError, Refused
-from ebisu_core.intake.plugins import Binding, Plugin
-from ebisu_core.intake.reading import Reader, Reading, Table
+from ebisu_core.intake import steps
+from ebisu_core.intake.binding import Binding
+from ebisu_core.intake.plugins import Plugin
 from ebisu_core.testing.trial import SOURCE, config_file
 from ebisu_core.text import ROW
 
@@ -28,12 +29,12 @@ Outcome = dict[int, dict[str, Any]]
 @dataclass(frozen=True)
 class Sample:
     path: Path
-    reader: Reader
+    binding: Binding
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> steps.Parsed:
         try:
-            table = self.reader.parse(File.at(self.path))
+            table = steps.parse(self.binding, File.at(self.path))
         except Refused as refusal:
             raise AssertionError(
                 f"{self.path.name} is refused: {refusal}. Mend the Layout or the sample."
@@ -49,7 +50,7 @@ class Sample:
         return range(len(self.table.cells))
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> steps.Keyed:
         """Each `report_id` in it is a row's place."""
         return self._read(self.places)
 
@@ -64,12 +65,13 @@ class Sample:
     def at(self, place: int) -> str:
         return f"{self.path.name}, row {self.table.cells[ROW][place]}"
 
-    def _read(self, places: Sequence[int]) -> Reading:
+    def _read(self, places: Sequence[int]) -> steps.Keyed:
         chosen = pl.Series(places, dtype=pl.Int64)
-        return self.reader.read(self.table.cells[chosen], self.table.layout, chosen)
+        normalized = steps.normalize(self.binding, self.table.cells[chosen], self.table.layout)
+        return steps.key(self.binding, normalized, chosen)
 
-    def _outcome(self, places: Sequence[int], reading: Reading) -> Outcome:
-        layout, settings = self.table.layout, self.reader.source.settings
+    def _outcome(self, places: Sequence[int], reading: steps.Keyed) -> Outcome:
+        layout, settings = self.table.layout, self.binding.source.settings
         volatile = layout.matching([*layout.declared.volatile, *settings.volatile])
         steady = [header for header in layout.headers if header not in volatile]
         fields = reading.fields.rows_by_key("report_id", named=True, unique=True)
@@ -97,8 +99,8 @@ class Subject:
                 "publisher's layout, in a samples/ folder inside its package."
             )
         with config_file(self.plugin, self.settings) as config:
-            reader = Reader(Binding(load_config(config), SOURCE, plugin))
-        return [Sample(path, reader) for path in paths]
+            binding = Binding(load_config(config), SOURCE)
+        return [Sample(path, binding) for path in paths]
 
     def outcomes_elsewhere(self) -> list[Outcome]:
         """Each sample's outcome in a process where sets have another order, and it is yesterday."""

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from ebisu_core import Ebisu, File, read_table
-from ebisu_core.intake.reading import Reader
+from ebisu_core.intake import steps
 from ebisu_core.testing import import_files
 from ebisu_core.vessels.names import name_key
 from support import ROOT, Project
@@ -125,7 +125,7 @@ def test_every_vessel_row_is_imported(real, file):
 def test_every_column_is_mapped_or_knowingly_left_raw(real, registries, file):
     project = real.project(source := FILES[file][0])
     with Ebisu(project.config, project.database) as ebisu:
-        table = Reader(ebisu.bind(source)).parse(File.at(registries / file))
+        table = steps.parse(ebisu.bind(source), File.at(registries / file))
     assert table.layout.unused == []
 
 

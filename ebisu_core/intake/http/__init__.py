@@ -8,7 +8,6 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextvars import ContextVar
 from typing import Any, TypeAlias
 
 from ebisu_core.contract.files import File, Tag
@@ -17,9 +16,6 @@ from ebisu_core.errors import EbisuError, Refused
 
 Params: TypeAlias = Mapping[str, str | int]
 NextPage: TypeAlias = Callable[[Any, Mapping[str, str]], str | Params | None]
-
-#: The tags of the running source's stored files, by `url_hash`. Its runner sets them.
-stored_tags: ContextVar[Mapping[str, Tag]] = ContextVar("stored_tags")
 
 
 class DownloadError(EbisuError):
@@ -49,7 +45,7 @@ def download(
     with Client(source.settings, url, params, headers) as client:
         address = str(client.start.copy_with(userinfo=b""))
         url_hash = hashlib.sha256(address.encode()).hexdigest()
-        stored = stored_tags.get({}).get(url_hash)
+        stored = source.stored_tags.get(url_hash)
         reply = client.get(client.start, stored)
     if reply.body is None:
         return File(reply.file_name, b"", origin=client.shown, tag=stored, not_modified=True)

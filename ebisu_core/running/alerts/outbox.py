@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 
 from ebisu_core.config import Alerts, Config
 from ebisu_core.contract.results import Result
+from ebisu_core.ledger import Ledger
 from ebisu_core.queries import changes, status
 from ebisu_core.queries.rows import Row
 from ebisu_core.store.database import Database
@@ -16,14 +17,15 @@ from ebisu_core.vessels.risk import RULES
 _LISTED = {RULES[rule][1] for rule in ("listed", "relisted")}
 
 
-def add_changes(session: Session, alerts: Alerts, batch_id: int, *, baddie: bool) -> None:
-    """A batch's risky changes, its new listings, and whatever happened to a watched vessel."""
+def add_batch(ledger: Ledger, alerts: Alerts) -> None:
+    """The current batch's risky changes and new listings, and any change to a watched hull."""
     # It brings in Polars, which a run that finds nothing new never needs.
     from ebisu_core.queries.watched import watched_changes
 
-    connection = session.connection()
+    session, connection = ledger.session, ledger.connection
+    batch_id = ledger.records.batches[-1].record_id
     watched = {change["change_id"]: change for change in watched_changes(connection, batch_id)}
-    least = None if baddie else alerts.min_risk
+    least = None if ledger.row.category == "BADDIE" else alerts.min_risk
     notable = {
         change["change_id"]: change
         for change in changes.logged(connection, batch_id=batch_id, min_risk=least)

@@ -1,0 +1,97 @@
+"""A source of sources.yaml, bound to its plugin."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from threading import Lock
+
+from ebisu_core.config import Config, redact, secrets
+from ebisu_core.contract.files import DataDate, File, Tag, date_of, refuse_future
+from ebisu_core.contract.source import Source
+from ebisu_core.errors import ConfigError, EbisuError, suggest
+from ebisu_core.intake import fingerprint
+from ebisu_core.intake.loading import EntryPoints, blame
+from ebisu_core.intake.plugins import Plugin
+from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
+
+
+class Binding:
+    def __init__(self, config: Config, name: str, installed: EntryPoints | None = None) -> None:
+        """Loads the plugin, and checks the settings that only the plugin can judge."""
+        settings = config.settings(name)
+        secrets.conceal(settings.model_dump_json(), settings.url or "", settings.headers)
+        plugin = self.plugin = Plugin.load(settings.plugin, installed)
+        try:
+            with blame(plugin, "its declaration"):
+                declaration = plugin.declaration or plugin.module.declaration(settings)
+        except EbisuError as error:
+            raise ConfigError(f"{config.path}: sources.{name}: {error}") from error
+        self.hook = plugin.manager.hook
+        self.weights = config.risk
+        self.source = Source(name, settings, declaration, config.path.parent / config.data_dir)
+        self.declared_fields = {field for layout in declaration.layouts for field in layout.fields}
+        #: A large file is read in several threads, and a plugin's code need not expect that.
+        self.one_call_at_a_time = Lock()
+        for mistake in self._mistakes():
+            raise ConfigError(f"{config.path}: sources.{name}.{mistake}")
+
+    def fetch(self, stored_tags: Mapping[str, Tag]) -> Iterator[File]:
+        source = replace(self.source, stored_tags=stored_tags)
+        with blame(self.plugin, "fetch"):
+            for file in self.hook.fetch(source=source) or ():
+                if not isinstance(file, File):
+                    raise TypeError(f"expected File objects, got {type(file).__name__}")
+                yield replace(file, origin=redact(file.origin or source.settings.url or ""))
+
+    def data_date(self, file: File, given: date | None) -> DataDate:
+        find = self.source.declaration.data_date
+        with blame(self.plugin, "data_date"):
+            found = find(file) if find and not given else None
+        dated = date_of(file, given, found)
+        refuse_future(dated)
+        return dated
+
+    @cached_property
+    def identifiers(self) -> list[tuple[str, ...]]:
+        """What the `key` hook says identifies a vessel, less what no layout supplies."""
+        with blame(self.plugin, "key"):
+            key = self.source.settings.key or self.hook.key(source=self.source)
+            found = [(part,) if isinstance(part, str) else tuple(part) for part in key]
+        place, known = f"source {self.source.name}", FIELDS.keys() | self.declared_fields
+        for name in {name for identifier in found for name in identifier} - known:
+            raise ConfigError(
+                f"{place}: {name!r} in its key is not a field. {suggest(name, known)}"
+            )
+        if usable := self.usable(found, self.declared_fields):
+            return list(dict.fromkeys(usable))
+        needed = " or ".join(map("+".join, found))
+        raise ConfigError(f"{place} has no identifier: map {needed}, or set `key`")
+
+    @property
+    def key_fields(self) -> set[str]:
+        return {name for identifier in self.identifiers for name in identifier}
+
+    def usable(
+        self, identifiers: list[tuple[str, ...]], fields: Collection[str]
+    ) -> list[tuple[str, ...]]:
+        """Those that these fields supply. A plugin's own `normalize` may supply any."""
+        if "normalize" in self.plugin.hooks:
+            return identifiers
+        return [identifier for identifier in identifiers if set(identifier).issubset(fields)]
+
+    @cached_property
+    def rules_hash(self) -> str:
+        """Changes whenever the same cells might give other vessels, so that a run rebuilds."""
+        return fingerprint.of_source(self.plugin, self.source.settings, self.weights)
+
+    def _mistakes(self) -> Iterator[str]:
+        settings, options = self.source.settings, self.source.declaration.options
+        for option in sorted(settings.options.keys() - options.keys()):
+            yield f"options: {self.plugin} has no option {option!r}. {suggest(option, options)}"
+        # A plugin's own `normalize` may give extras that it has not declared.
+        if "normalize" not in self.plugin.hooks:
+            fields = {*FIELDS, *self.declared_fields} - PERIOD_FIELDS.keys()
+            for field in sorted(settings.lookups.keys() - fields):
+                advice = suggest(field, fields)
+                yield f"lookups: {field!r} is not a field that takes a lookup. {advice}"

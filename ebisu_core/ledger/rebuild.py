@@ -1,0 +1,45 @@
+"""Normalizes and keys the stored reports again, and rewrites whatever comes out differently."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from ebisu_core.errors import EbisuError
+from ebisu_core.intake import steps
+from ebisu_core.ledger import Ledger, keys, layouts, parts, reports
+from ebisu_core.store import bulk
+from ebisu_core.store.tables import LayoutRow
+from ebisu_core.text import ROW, count
+
+
+def derive_again(ledger: Ledger) -> None:
+    segments = []
+    for layout in layouts.stored(ledger).values():
+        for keyed in _read_again(ledger, layout):
+            for name, (model, wanted) in reports.derived(keyed).items():
+                found = bulk.read(ledger.connection, model, keyed.keys["report_id"])
+                differing = bulk.sync(ledger.connection, model, "report_id", found, wanted)
+                ledger.rewritten[name] += differing
+            segments.append(keyed.keys)
+    stored = keys.load(ledger)
+    fresh = pl.concat(segments or [stored.clear()]).sort("report_id")
+    if len(fresh) < len(stored):
+        lost = count(len(stored) - len(fresh), "report is", "reports are")
+        raise EbisuError(f"{lost} missing from the database: restore it from a backup")
+    if not fresh.equals(stored):
+        ledger.rewritten["report keys"] += 1
+        keys.replace(ledger, fresh)
+
+
+def _read_again(ledger: Ledger, row: LayoutRow) -> Iterator[steps.Keyed]:
+    binding, cells, layout_id = ledger.binding, reports.cells(ledger, row), row.layout_id
+    layout = layouts.refit(binding, row, cells)
+
+    def read(part: slice) -> steps.Keyed:
+        rows = cells[part]
+        keyed = steps.key(binding, steps.normalize(binding, rows, layout), rows[ROW])
+        hashes = steps.row_hashes(binding, rows, layout)
+        return replace(keyed, keys=keys.completed(keyed.keys, hashes, layout_id))
+
+    return parts.in_background(read, parts.slices(len(cells)))
