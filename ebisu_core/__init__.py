@@ -8,6 +8,7 @@ __version__ = "0.1.1"
 if TYPE_CHECKING:
     from ebisu_core.api import Ebisu
     from ebisu_core.cli.context import pass_ebisu
+    from ebisu_core.contract.cells import CellReader
     from ebisu_core.contract.declaration import (
         Column,
         Constant,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from ebisu_core.intake.tables import read_table
 
 __all__ = [
+    "CellReader",
     "Column",
     "ConfigError",
     "Constant",
@@ -59,6 +61,7 @@ __all__ = [
 _HOMES = {
     "api": ("Ebisu",),
     "cli.context": ("pass_ebisu",),
+    "contract.cells": ("CellReader",),
     "contract.formats": ("Format",),
     "contract.declaration": ("Column", "Constant", "Declaration", "Layout", "Listing", "Period"),
     "errors": ("ConfigError", "EbisuError", "PluginError", "Refused"),
