@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import date
+from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_core.queries import batches
-from ebisu_core.queries.rows import Row, grouped, pick, rows
-from ebisu_core.queries.versions import in_several_sources
+from ebisu_core.queries.confirmations import in_several_sources
+from ebisu_core.queries.typed import Day, grouped, rows
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import BLOCK, end_of
 
@@ -23,21 +24,56 @@ _SPANS = pl.Schema(
 )
 
 
-def over_time(connection: Connection, source: str | None = None, last: int = 12) -> list[Row]:
+class _Agreement(TypedDict):
+    hulls_compared: int
+    agreement: float | None
+
+
+class Quality(_Agreement):
+    source: str
+    batch_id: int
+    data_date: Day
+    file_name: str
+    is_current: bool
+    vessels: int | None
+    new: int | None
+    updated: int | None
+    removed: int | None
+    completeness: float | None
+    problems: int | None
+    rejected: int | None
+    problem_share: float | None
+
+
+class _Origin(TypedDict):
+    source_id: int
+    origin: str
+
+
+def over_time(connection: Connection, source: str | None = None, last: int = 12) -> list[Quality]:
     """A row for each of the `last` batches of each source, oldest first."""
-    standing = (b for b in batches.listed(connection, source) if not b["is_withdrawn"])
+    histories = grouped(batches.standing(connection, source), lambda batch: batch["source"])
     shared = _shared_hulls(connection)
-    sources = rows(connection, "SELECT source_id, origin FROM original_sources_vessels")
+    sources = rows(connection, _Origin, "SELECT source_id, origin FROM original_sources_vessels")
     origins = {row["source_id"]: row["origin"] for row in sources}
     return [
         {
-            **pick(batch, "source", "batch_id", "data_date", "file_name", "is_current"),
-            **pick(batch, "vessels", "new", "updated", "removed", "completeness"),
-            **pick(batch, "problems", "rejected"),
-            "problem_share": _share(batch["problems"], batch["rows"] - batch["not_vessels"]),
+            "source": batch["source"],
+            "batch_id": batch["batch_id"],
+            "data_date": batch["data_date"],
+            "file_name": batch["file_name"],
+            "is_current": batch["is_current"],
+            "vessels": batch["vessels"],
+            "new": batch["new"],
+            "updated": batch["updated"],
+            "removed": batch["removed"],
+            "completeness": batch["completeness"],
+            "problems": batch["problems"],
+            "rejected": batch["rejected"],
+            "problem_share": _share(batch["problems"] or 0, batch["rows"] - batch["not_vessels"]),
             **_agreement(batch, shared, origins),
         }
-        for history in grouped(standing, "source").values()
+        for history in histories.values()
         for batch in history[-last:]
     ]
 
@@ -50,7 +86,7 @@ def _shared_hulls(connection: Connection) -> pl.DataFrame:
     return bulk.query(connection, query, _SPANS).drop_nulls("identity")
 
 
-def _agreement(batch: Row, spans: pl.DataFrame, origins: Mapping[int, str]) -> Row:
+def _agreement(batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, str]) -> _Agreement:
     """Of its hulls that other origins had on its data date, the share whose identity one had."""
 
     def standing(source_ids: list[int], moment: int) -> pl.DataFrame:

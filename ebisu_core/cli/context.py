@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
-from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.errors import ConfigError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -37,7 +37,7 @@ class App:
 
     @contextmanager
     def reading(self, source: str | None = None) -> Iterator[Connection]:
-        """A snapshot of the database. A misspelt source is an error, not an empty answer."""
+        """A snapshot of the database. `source`, if given, must exist."""
         from ebisu_core.queries import status
 
         config, file = self.ebisu.config, self.ebisu.database.file
@@ -46,8 +46,7 @@ class App:
                 raise ConfigError(f"there is no {config.path}. Run `ebisu init`, or pass --config.")
             click.echo(f"There was no database {file}, so this one is new and empty.", err=True)
         with self.ebisu.database.reading() as connection:
-            if source and source not in (known := status.names(connection, config.sources)):
-                raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
+            status.check_source(connection, source, config.sources)
             yield connection
 
     def check_output(self, path: Path, *inputs: Path | None) -> None:

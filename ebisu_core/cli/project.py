@@ -1,9 +1,9 @@
 """A project's files: a first sources.yaml, its inboxes, and what is installed to fill them."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from ebisu_core.api import Ebisu
 from ebisu_core.errors import EbisuError
@@ -25,46 +25,71 @@ sources:
 """
 
 
-def describe_plugins() -> Iterator[dict[str, Any]]:
+class ExtensionRow(TypedDict):
+    name: str
+    status: str
+    version: str | None
+    hooks: Sequence[str] | None
+    error: str | None
+
+
+class PluginRow(ExtensionRow):
+    category: str | None
+    publisher: str | None
+
+
+class SourceRow(TypedDict):
+    name: str
+    plugin: str | None
+    enabled: bool
+    schedule: str | None
+    category: str | None
+    publisher: str | None
+    inbox: str | None
+    download: str | None
+    error: str | None
+
+
+def describe_plugins() -> Iterator[PluginRow]:
     for name, plugin in Plugin.load_all().items():
-        row = dict.fromkeys(("version", "category", "publisher", "hooks", "error"), None)
-        if isinstance(plugin, EbisuError):
-            yield {"name": name, "status": "broken", **row, "error": str(plugin)}
-            continue
-        facts = {key: getattr(plugin.declaration, key, None) for key in ("category", "publisher")}
+        declaration = None if isinstance(plugin, EbisuError) else plugin.declaration
         yield {
-            "name": name,
-            "status": "ok",
-            **row,
-            **facts,
-            "version": plugin.version,
-            "hooks": plugin.hooks,
+            **_installed(name, plugin),
+            "category": declaration.category if declaration else None,
+            "publisher": declaration.publisher if declaration else None,
         }
 
 
-def describe_extensions() -> Iterator[dict[str, Any]]:
-    for name, extension in Extension.load_all().items():
-        row = {"name": name, **dict.fromkeys(("status", "version", "hooks", "error"))}
-        if isinstance(extension, EbisuError):
-            yield row | {"status": "broken", "error": str(extension)}
-        else:
-            yield row | {"status": "ok", "version": extension.version, "hooks": extension.hooks}
+def describe_extensions() -> Iterator[ExtensionRow]:
+    return (_installed(name, extension) for name, extension in Extension.load_all().items())
 
 
-def describe_sources(ebisu: Ebisu) -> Iterator[dict[str, Any]]:
+def _installed(name: str, loaded: Plugin | Extension | EbisuError) -> ExtensionRow:
+    if isinstance(loaded, EbisuError):
+        return ExtensionRow(name=name, status="broken", version=None, hooks=None, error=str(loaded))
+    return ExtensionRow(
+        name=name, status="ok", version=loaded.version, hooks=loaded.hooks, error=None
+    )
+
+
+def describe_sources(ebisu: Ebisu) -> Iterator[SourceRow]:
     for name in ebisu.source_names():
         settings = ebisu.config.settings(name)
-        row = {"name": name, **settings.model_dump(include={"plugin", "enabled", "schedule"})}
-        row |= dict.fromkeys(("category", "publisher", "inbox", "download", "error"))
         try:
-            source = ebisu.bind(name).source
+            source, fault = ebisu.bind(name).source, None
         except EbisuError as error:
-            yield row | {"error": str(error)}
-        else:
-            facts = {"category": source.category, "publisher": source.publisher}
-            yield (
-                row | facts | {"inbox": str(source.inbox), "download": source.declaration.download}
-            )
+            source, fault = None, str(error)
+        yield SourceRow(
+            name=name,
+            plugin=settings.plugin,
+            enabled=settings.enabled,
+            schedule=settings.schedule,
+            category=source.category if source else None,
+            publisher=source.publisher if source else None,
+            inbox=str(source.inbox) if source else None,
+            download=source.declaration.download if source else None,
+            error=fault,
+        )
 
 
 def write_config(path: Path) -> None:

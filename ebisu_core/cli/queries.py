@@ -6,8 +6,10 @@ import click
 
 from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, Day, any_source, json_option, one_source, pass_app
-from ebisu_core.cli.output import Columns, Row, print_json, print_table, say, show
+from ebisu_core.cli.output import Columns, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
+
+_CELLS = {"change": "change_type", "vessel": "name", "column": "column", "old": "old", "new": "new"}
 
 
 @click.command()
@@ -18,11 +20,11 @@ def batches(app: App, source: str | None, as_json: bool) -> None:
     """The versions imported, in the order of their data dates."""
     from ebisu_core.queries import batches
 
-    def state(row: Row) -> str:
+    def state(row: batches.Batch) -> str:
         return "withdrawn" if row["is_withdrawn"] else "current" if row["is_current"] else ""
 
     counts = {name: name for name in ("rows", "rejected", "new", "updated", "removed")}
-    columns: Columns = {
+    columns: Columns[batches.Batch] = {
         "batch": "batch_id",
         "source": "source",
         "data date": "data_date",
@@ -44,9 +46,7 @@ def problems(app: App, source: str | None, batch: int | None, as_json: bool) -> 
     from ebisu_core.queries import batches
 
     with app.reading(source) as connection:
-        standing = (
-            b["batch_id"] for b in batches.listed(connection, source) if not b["is_withdrawn"]
-        )
+        standing = (row["batch_id"] for row in batches.standing(connection, source))
         if batch is not None and batch not in standing:
             raise ConfigError(f"there is no standing batch {batch}. See `ebisu batches`.")
         found = batches.problems(connection, source, batch)
@@ -91,15 +91,8 @@ def diff(app: App, old: str | None, new: str | None, source: str, raw: bool, as_
             raise ConfigError(f"{source} has only one version, so there is nothing to compare")
         earlier = batches.find(connection, source, old or str(later["previous_batch_id"]))
         if raw:
-            columns = {"change": "change_type", "vessel": "name"} | {
-                c: c for c in ("column", "old", "new")
-            }
-            show(
-                diff.cells(connection, earlier, later),
-                columns,
-                as_json=as_json,
-                empty="No differences.",
-            )
+            cells = diff.cells(connection, earlier, later)
+            show(cells, _CELLS, as_json=as_json, empty="No differences.")
         else:
             found = diff.vessels(connection, earlier, later, app.ebisu.config.risk)
             show(found, tables.CHANGES, as_json=as_json, empty="No differences.")
@@ -140,7 +133,7 @@ def feed(app: App, after: int, limit: int, as_json: bool) -> None:
         found = feed.after(connection, after, limit)
     if as_json:
         return print_json(found)
-    columns = {"cursor": "cursor", "event": "event", **tables.CHANGES}
+    columns: Columns[feed.Event] = {"cursor": "cursor", "event": "event", **tables.CHANGES}
     print_table(found["events"], columns, empty="Nothing new.")
     return say(f"{'More' if found['has_more'] else 'Next time'}: --after {found['cursor']}")
 

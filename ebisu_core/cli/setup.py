@@ -106,15 +106,16 @@ def sources(app: App, as_json: bool) -> None:
 
     with working():
         found = list(project.describe_sources(app.ebisu))
-    columns: Columns = {
+    broken = any(source["error"] for source in found)
+    columns: Columns[project.SourceRow] = {
         "source": "name",
         **{name: name for name in ("plugin", "category", "enabled", "schedule")},
-        "inbox, or what is wrong" if any(s["error"] for s in found) else "inbox": lambda row: (
-            row["error"] or row["inbox"].removeprefix(f"{Path.cwd()}/")
+        "inbox, or what is wrong" if broken else "inbox": lambda row: (
+            row["error"] or str(row["inbox"]).removeprefix(f"{Path.cwd()}/")
         ),
     }
     show(found, columns, as_json=as_json, empty="No sources.")
-    if any(source["error"] for source in found):
+    if broken:
         raise click.exceptions.Exit(ConfigError.exit_code)
 
 
@@ -126,7 +127,7 @@ def plugins(as_json: bool) -> None:
 
     with working():
         found = list(project.describe_plugins())
-    columns: Columns = {
+    columns: Columns[project.PluginRow] = {
         "plugin": "name",
         **{name: name for name in ("version", "status", "category")},
         "own hooks": "hooks",
@@ -143,8 +144,8 @@ def extensions(as_json: bool) -> None:
 
     with working():
         found = list(project.describe_extensions())
-    columns: Columns = {"extension": "name", "version": "version", "status": "status"}
-    show(found, {**columns, "hooks": "hooks", "fault": "error"}, as_json=as_json, empty="None.")
+    columns = {"extension": "name", **{name: name for name in ("version", "status", "hooks")}}
+    show(found, {**columns, "fault": "error"}, as_json=as_json, empty="None.")
 
 
 COMMANDS = [demo, init, sources, plugins, extensions]

@@ -1,6 +1,15 @@
 """The tables that several commands print."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ebisu_core.cli.output import Columns, Row, as_text
+
+if TYPE_CHECKING:
+    from ebisu_core.queries.batches import Problem
+    from ebisu_core.queries.changes import Difference
+    from ebisu_core.queries.confirmations import Confirmation
 
 
 def percent(share: float | None, decimals: int = 0) -> str | None:
@@ -14,7 +23,7 @@ def risk(row: Row) -> str:
     return f"{score:g}{' high' if score >= HIGH else ''}" if score else ""
 
 
-def what_changed(row: Row) -> str:
+def what_changed(row: Difference) -> str:
     reasons = "; ".join(row["risk_reasons"])
     marks = ["matched by name only"] if row.get("is_weak") else []
     fields = (f"{name}: {_shift(*values)}" for name, values in row["changed_fields"].items())
@@ -29,7 +38,7 @@ def _shift(old: object, new: object) -> str:
     return f"{as_text(old) or '(none)'} -> {as_text(new) or '(none)'}"
 
 
-CHANGES: Columns[Row] = {
+CHANGES: Columns[Difference] = {
     "date": "as_of",
     "source": "source",
     "change": "change_type",
@@ -40,7 +49,7 @@ CHANGES: Columns[Row] = {
     "what": what_changed,
 }
 
-CONFIRMATIONS: Columns[Row] = {
+CONFIRMATIONS: Columns[Confirmation] = {
     "name": "vessel_name",
     "IMO": "imo",
     "flag": "flag",
@@ -50,7 +59,7 @@ CONFIRMATIONS: Columns[Row] = {
     "reported by": "confirming_source_names",
 }
 
-PROBLEMS: Columns[Row] = {
+PROBLEMS: Columns[Problem] = {
     "source": "source",
     "file": "file_name",
     "row": "row",

@@ -1,19 +1,71 @@
 """Batches, their problems and their files."""
 
 from datetime import date
+from typing import TypedDict
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, text
 
 from ebisu_core.errors import ConfigError, EbisuError
-from ebisu_core.queries.rows import Row, rows, where
+from ebisu_core.queries.typed import Day, Time, rows, where
 from ebisu_core.store import kept_files
-from ebisu_core.store.tables import BLOCK
+from ebisu_core.store.tables import BLOCK, end_of
 
 
-def listed(connection: Connection, source: str | None = None) -> list[Row]:
+class Batch(TypedDict):
+    """A withdrawn batch has no counts."""
+
+    batch_id: int
+    source_id: int
+    source: str
+    data_date: Day
+    moment: int
+    label: str | None
+    file_name: str
+    file_hash: str
+    imported_at: Time
+    previous_batch_id: int | None
+    rows: int
+    rejected: int | None
+    not_vessels: int
+    vessels: int | None
+    new: int | None
+    updated: int | None
+    removed: int | None
+    unchanged: int | None
+    raw_changed: int | None
+    high_risk: int | None
+    problems: int | None
+    completeness: float | None
+    notices: list[str] | None
+    is_incremental: bool
+    is_current: bool
+    is_withdrawn: bool
+
+
+class Problem(TypedDict):
+    source: str
+    file_name: str
+    row: int
+    field: str
+    value: str | None
+    reason: str
+    is_rejected: bool
+    name: str | None
+    vessel_id: int | None
+    report_id: int
+
+
+class _File(TypedDict):
+    source_id: int
+    file_hash: str
+    file_name: str
+
+
+def listed(connection: Connection, source: str | None = None) -> list[Batch]:
     """In the order of history, withdrawn ones included."""
     return rows(
         connection,
+        Batch,
         f"""
         SELECT batch_id, source_id, rfmo_shortname AS source, data_date, moment, label,
             file_name, file_hash, import_date AS imported_at, previous_batch_id,
@@ -29,44 +81,52 @@ def listed(connection: Connection, source: str | None = None) -> list[Row]:
     )
 
 
-def find(connection: Connection, source: str, which: str | None = None) -> Row:
+def standing(connection: Connection, source: str | None = None) -> list[Batch]:
+    return [batch for batch in listed(connection, source) if not batch["is_withdrawn"]]
+
+
+def find(connection: Connection, source: str, which: str | None = None) -> Batch:
     """A standing batch by its id or label, or the one current on a date; else the current one."""
-    standing = [batch for batch in listed(connection, source) if not batch["is_withdrawn"]]
-    found = [b for b in standing if which in (None, str(b["batch_id"]), b["label"])]
-    if which and not found and which.isdecimal() and len(which) < 10:
-        # A backfill of the same bytes turns a batch into a repeat, and its id is still known.
-        repeats = rows(
-            connection,
-            """SELECT r.moment FROM source_records r
-            JOIN original_sources_vessels s USING (source_id)
-            WHERE s.name = :source AND r.record_id = :id AND r.withdrawn_at IS NULL""",
-            source=source,
-            id=int(which),
-        )
-        found = [b for repeat in repeats for b in standing if b["moment"] <= repeat["moment"]]
-    if which and not found and "-" in which:
-        try:
-            found = [b for b in standing if b["data_date"] <= str(date.fromisoformat(which))]
-        except ValueError:
-            raise ConfigError(f"{which!r} is not a batch, a label or a YYYY-MM-DD date") from None
+    moment = end_of(date.max) if which is None else _moment(connection, source, which)
+    found = [batch for batch in standing(connection, source) if batch["moment"] <= moment]
     if not found:
         what = f"batch for {which}" if which else "batch yet"
         raise ConfigError(f"{source} has no {what}. See `ebisu batches --source {source}`.")
     return found[-1]
 
 
-def problems(connection: Connection, source: str | None, batch_id: int | None = None) -> list[Row]:
+def _moment(connection: Connection, source: str, which: str) -> int:
+    """The place in history of an id, a label or a date; 0 if there is none.
+
+    Any record counts, since a backfill of the same bytes turns a batch into a repeat.
+    """
+    query = """SELECT max(r.moment) FROM source_records r
+        JOIN original_sources_vessels s USING (source_id)
+        WHERE s.name = :source AND r.withdrawn_at IS NULL
+            AND (CAST(r.record_id AS text) = :which OR r.label = :which)"""
+    if moment := connection.scalar(text(query), {"source": source, "which": which}):
+        return int(moment)
+    try:
+        return end_of(date.fromisoformat(which)) if "-" in which else 0
+    except ValueError:
+        raise ConfigError(f"{which!r} is not a batch, a label or a YYYY-MM-DD date") from None
+
+
+def problems(
+    connection: Connection, source: str | None, batch_id: int | None = None
+) -> list[Problem]:
     """Rejected rows and bad values, in a batch or in the current versions.
 
     Each names the file and row where its report first came.
     """
-    standing = "s.until IS NULL"
+    stood = "s.until IS NULL"
     if batch_id:
-        standing = """EXISTS (SELECT 1 FROM source_records b WHERE b.record_id = :batch_id
+        stood = """EXISTS (SELECT 1 FROM source_records b WHERE b.record_id = :batch_id
             AND b.source_id = o.source_id
             AND s.since <= b.moment AND (s.until IS NULL OR s.until > b.moment))"""
     return rows(
         connection,
+        Problem,
         f"""
         SELECT o.name AS source, l.file_name, r.row_number AS "row", p.field, p.value, p.reason,
             f.report_id IS NULL AS is_rejected, f.name, s.vessel_id, p.report_id
@@ -77,7 +137,7 @@ def problems(connection: Connection, source: str | None, batch_id: int | None = 
         JOIN source_records c ON c.record_id = r.record_id
         JOIN data_lineage l ON l.lineage_id = c.lineage_id
         LEFT JOIN report_fields f ON f.report_id = p.report_id
-        {where({standing: True, "o.name = :source": source})}
+        {where({stood: True, "o.name = :source": source})}
         ORDER BY o.name, p.report_id, p.field""",
         source=source,
         batch_id=batch_id,
@@ -88,6 +148,7 @@ def kept_file(connection: Connection, batch_id: int) -> tuple[str, bytes]:
     """The name and original bytes of a batch's file, withdrawn or not."""
     found = rows(
         connection,
+        _File,
         """SELECT r.source_id, r.file_hash, l.file_name FROM source_records r
         JOIN data_lineage l ON l.lineage_id = r.lineage_id WHERE r.record_id = :batch_id""",
         batch_id=batch_id,

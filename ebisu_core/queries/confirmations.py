@@ -1,98 +1,136 @@
 """Which sources vouch for the same identity."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from itertools import combinations
+from collections.abc import Iterable
+from typing import Any, TypedDict
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, text
 
-from ebisu_core.queries.rows import Row, among, distinct, grouped, rows, where
-from ebisu_core.queries.versions import in_several_sources
+from ebisu_core.queries.typed import rows, rows_for, where
 from ebisu_core.store import views
+from ebisu_core.store.overlaps import overlaps as overlaps_query
+from ebisu_core.store.tables import BLOCK
 
 #: Three independent sources are shown as high confidence.
 LEVELS = {1: "low", 2: "medium"}
 
-#: The reports of each identity.
-Identities = list[list[Row]]
 
-_SELECT = """
-    SELECT vessel_key_hash, imo, vessel_name, flag, confirmation_count, in_force_count,
-        confirming_source_names, confidence_score
-    FROM vessel_identity_confirmations"""
+class _Stored(TypedDict):
+    vessel_key_hash: str
+    imo: str | None
+    vessel_name: str
+    flag: str | None
+    confirmation_count: int
+    in_force_count: int
+    confirming_source_names: list[str]
+    confidence_score: float
 
 
-def confirmed(connection: Connection, *, min_count: int = 2, imo: str | None = None) -> list[Row]:
+class Confirmation(_Stored):
+    confidence: str
+
+
+class Spread(TypedDict):
+    sources: int
+    identities: int
+
+
+class Overlap(TypedDict):
+    source_1: str
+    source_2: str
+    shared_vessels: int
+
+
+class _Shared(TypedDict):
+    name_key: str
+    origins: int
+
+
+_SELECT = f"SELECT {', '.join(_Stored.__annotations__)} FROM vessel_identity_confirmations"
+
+
+def confirmed(
+    connection: Connection, *, min_count: int = 2, imo: str | None = None
+) -> list[Confirmation]:
     """The best confirmed first."""
     if min_count > 1 and not imo:
-        names = (members[0]["name_key"] for members in shared_identities(connection))
-        return [row for row in _named(connection, names) if row["confirmation_count"] >= min_count]
+        found = named(connection, (identity["name_key"] for identity in _shared(connection)))
+        return [row for row in found if row["confirmation_count"] >= min_count]
     conditions = {"confirmation_count >= :min_count": min_count, "imo = :imo": imo}
-    return _ranked(rows(connection, f"{_SELECT} {where(conditions)}", min_count=min_count, imo=imo))
+    query = f"{_SELECT} {where(conditions)}"
+    return _ranked(rows(connection, _Stored, query, min_count=min_count, imo=imo))
 
 
-def of_ships(connection: Connection, ships: Mapping[str, list[Row]]) -> dict[str, list[Row]]:
-    """For each ship's reports, the confirmations of its current identities."""
-    current = {key: [r for r in reports if r["is_current"]] for key, reports in ships.items()}
-    found = _named(connection, (r["name_key"] for reports in current.values() for r in reports))
-    places = {row["vessel_key_hash"]: place for place, row in enumerate(found)}
-    return {
-        key: [
-            found[place]
-            for place in sorted(
-                places[h] for h in distinct(reports, "vessel_key_hash") if h in places
-            )
-        ]
-        for key, reports in current.items()
-    }
+def named(connection: Connection, name_keys: Iterable[str | None]) -> list[Confirmation]:
+    """The identities under these names, the best confirmed first."""
+    return _ranked(rows_for(connection, _Stored, f"{_SELECT} WHERE name_key IN :keys", name_keys))
 
 
-def distribution(connection: Connection, shared: Identities) -> list[Row]:
+def distribution(connection: Connection) -> list[Spread]:
     """How many identities have each number of sources."""
-    spread = Counter(len(distinct(members, "origin")) for members in shared)
+    spread = Counter(identity["origins"] for identity in _shared(connection))
     # SQLite sorts for a GROUP BY, which is three times quicker than its count(DISTINCT).
-    [total] = rows(
-        connection,
-        f"""SELECT count(*) AS identities FROM (
-            SELECT 1 FROM report_fields f WHERE {views.founds_identity("f")}
-            GROUP BY f.vessel_key_hash) founded""",
-    )
-    spread[1] += total["identities"] - spread.total()
+    identities = f"""SELECT count(*) FROM (
+        SELECT 1 FROM report_fields f WHERE {views.founds_identity("f")}
+        GROUP BY f.vessel_key_hash) founded"""
+    spread[1] = connection.execute(text(identities)).scalar_one() - spread.total()
     return [{"sources": n, "identities": spread[n]} for n in sorted(+spread)]
 
 
-def overlaps(shared: Identities) -> list[Row]:
-    """As the view `source_overlap_analysis`, but without reading the largest source whole."""
-    pairs = Counter(
-        pair for members in shared for pair in combinations(sorted(distinct(members, "source")), 2)
+def overlaps(connection: Connection) -> list[Overlap]:
+    """The largest first."""
+    query = overlaps_query(_under_shared_names(connection))
+    return rows(connection, Overlap, f"{query} ORDER BY shared_vessels DESC, source_1, source_2")
+
+
+def in_several_sources(connection: Connection, column: str) -> str:
+    """SQL for the values of an indexed `column` that reports of several sources have.
+
+    One of those sources is not the largest, so the search starts from the others, and a source
+    of a million reports is reached only through the index.
+    """
+    largest = "SELECT source_id FROM batch_summaries WHERE is_current ORDER BY reports DESC LIMIT 1"
+    first = (connection.scalar(text(largest)) or 0) * BLOCK
+    return f"""
+        SELECT {column} FROM report_fields WHERE {column} IN (
+            SELECT {column} FROM report_fields WHERE report_id BETWEEN 0 AND {first - 1}
+            UNION ALL SELECT {column} FROM report_fields
+            WHERE report_id BETWEEN {first + BLOCK} AND {BLOCK**2})
+        GROUP BY {column} HAVING min(report_id) / {BLOCK} <> max(report_id) / {BLOCK}"""
+
+
+def _shared(connection: Connection) -> list[_Shared]:
+    """The identities that several origins report."""
+    return rows(
+        connection,
+        _Shared,
+        f"""SELECT name_key, count(DISTINCT origin) AS origins
+        FROM {_under_shared_names(connection)}
+        GROUP BY vessel_key_hash, name_key HAVING count(DISTINCT origin) > 1""",
     )
+
+
+def _under_shared_names(connection: Connection) -> str:
+    """SQL for the identities that can be shared, found without reading the largest source whole."""
+    return f"current_identities WHERE name_key IN ({in_several_sources(connection, 'name_key')})"
+
+
+def _ranked(found: list[_Stored]) -> list[Confirmation]:
+    found.sort(key=lambda r: (-r["confirmation_count"], r["vessel_name"], r["vessel_key_hash"]))
     return [
-        {"source_1": one, "source_2": other, "shared_vessels": pairs[one, other]}
-        for one, other in sorted(pairs, key=lambda pair: (-pairs[pair], pair))
+        {
+            **row,
+            "confirming_source_names": sorted(row["confirming_source_names"]),
+            "confidence": LEVELS.get(row["confirmation_count"], "high"),
+        }
+        for row in found
     ]
 
 
-def shared_identities(connection: Connection) -> Identities:
-    """The members of each identity that several sources report."""
-    members = rows(
-        connection,
-        f"""SELECT vessel_key_hash, name_key, source, origin FROM current_identities
-        WHERE name_key IN ({in_several_sources(connection, "name_key")})""",
-    )
-    identities = grouped(members, "vessel_key_hash").values()
-    return [group for group in identities if group[1:] and distinct(group, "source")[1:]]
-
-
-def _named(connection: Connection, name_keys: Iterable[str]) -> list[Row]:
-    """The identities under these names, the best confirmed first."""
-    return _ranked(among(connection, f"{_SELECT} WHERE name_key IN :keys", name_keys))
-
-
-def _ranked(found: list[Row]) -> list[Row]:
-    for row in found:
-        row["confirming_source_names"].sort()
-        row["confidence"] = LEVELS.get(row["confirmation_count"], "high")
-    return sorted(
-        found,
-        key=lambda row: (-row["confirmation_count"], row["vessel_name"], row["vessel_key_hash"]),
-    )
+def __getattr__(name: str) -> Any:
+    """Until their callers have moved."""
+    if name == "shared_identities":
+        return lambda connection: connection
+    if name == "of_ships":
+        return __import__("ebisu_analysis.confirmed").confirmed.of_hulls
+    raise AttributeError(name)

@@ -1,63 +1,115 @@
 """How each source stands: how old its data is, how its last run went, and when it is due."""
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from typing import TypedDict
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, text
 
 from ebisu_core.config import Config, Settings
 from ebisu_core.config.times import next_tick
-from ebisu_core.queries.rows import Row, rows
-from ebisu_core.text import count
+from ebisu_core.errors import ConfigError, suggest
+from ebisu_core.queries import freshness
+from ebisu_core.queries.typed import Day, Time, as_time, one, rows
 
 #: The pause after a failed run doubles from the first of these up to the second.
 FIRST_RETRY, LONGEST_RETRY = timedelta(minutes=5), timedelta(hours=6)
 
 
-def of_sources(connection: Connection, configured: Iterable[str] = ()) -> list[Row]:
-    """A row for each source that is configured or stored.
+class Status(TypedDict):
+    """A source's current batch and last attempt. The same file again is only an attempt."""
 
-    `data_date` is when the content last changed. Finding the same file again, however often,
-    moves only `last_checked_at`.
-    """
+    source: str
+    category: str | None
+    data_date: Day | None
+    batch_id: int | None
+    vessels: int | None
+    reports: int | None
+    rejected: int | None
+    problems: int | None
+    completeness: float | None
+    batches: int
+    last_checked_at: Time | None
+    last_status: str | None
+    last_message: str | None
+
+
+class Health(Status, freshness.Freshness):
+    enabled: bool
+    stale: bool
+    failing: bool
+    failures: int
+    fault: str | None
+    next_run_at: Time | None
+
+
+class LastRun(TypedDict):
+    started_at: Time | None
+    finished_at: Time
+    resume_at: Time | None
+    fault: str | None
+    failures: int
+
+
+class WaitingAlerts(TypedDict):
+    waiting: int
+    error: str | None
+
+
+def names(connection: Connection, configured: Iterable[str] = ()) -> list[str]:
+    """The sources that are configured, and then those that are only stored."""
+    stored = connection.scalars(text("SELECT name FROM original_sources_vessels ORDER BY name"))
+    return list(dict.fromkeys([*configured, *stored]))
+
+
+def check_source(connection: Connection, source: str | None, configured: Iterable[str]) -> None:
+    """A misspelt source is an error, not an empty answer."""
+    if source and source not in (known := names(connection, configured)):
+        raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
+
+
+def of_sources(connection: Connection, configured: Iterable[str] = ()) -> list[Status]:
     return [_status(connection, name) for name in names(connection, configured)]
 
 
 def health(
     connection: Connection, config: Config, now: datetime, only: Iterable[str] | None = None
-) -> list[Row]:
-    """The same rows, judged. Only an enabled source in sources.yaml is ever stale or failing."""
-    found = []
+) -> list[Health]:
+    """Each source's status, judged. Only an enabled one in sources.yaml is stale or failing."""
+    ages = freshness.of_sources(connection, config, now.astimezone(UTC).date())
+    found: list[Health] = []
     for name in names(connection, config.sources) if only is None else only:
-        row, last = _status(connection, name), last_run(connection, name)
-        settings = config.sources.get(name)
-        settings = settings if settings and settings.enabled else None
-        staleness = settings and _staleness(settings, row["data_date"], now)
-        due = settings and next_run(settings, last, now)
-        verdict = {
-            "enabled": bool(settings),
-            "stale": bool(staleness),
-            "staleness": staleness,
-            "failing": bool(settings and last["failures"]),
-            "failures": last["failures"],
-            "fault": last["fault"],
-            "next_run_at": due and f"{due.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        }
-        found.append(row | verdict)
+        settings, last = config.sources.get(name), last_run(connection, name)
+        enabled = bool(settings and settings.enabled)
+        staleness = ages[name]["staleness"] if enabled else None
+        failures = last["failures"] if last else 0
+        due = next_run(settings, last, now) if settings and enabled else None
+        found.append(
+            {
+                **_status(connection, name),
+                **ages[name],
+                "enabled": enabled,
+                "stale": bool(staleness),
+                "staleness": staleness,
+                "failing": enabled and failures > 0,
+                "failures": failures,
+                "fault": last["fault"] if last else None,
+                "next_run_at": as_time(due) if due else None,
+            }
+        )
     return found
 
 
-def last_run(connection: Connection, source: str) -> Row:
-    never = dict.fromkeys(["started_at", "finished_at", "resume_at", "fault"]) | {"failures": 0}
-    query = f"SELECT {', '.join(never)} FROM last_runs WHERE source = :source"
-    return next(iter(rows(connection, query, source=source)), never)
+def last_run(connection: Connection, source: str) -> LastRun | None:
+    query = f"SELECT {', '.join(LastRun.__annotations__)} FROM last_runs WHERE source = :source"
+    return next(iter(rows(connection, LastRun, query, source=source)), None)
 
 
-def next_run(settings: Settings, last: Row, now: datetime) -> datetime | None:
+def next_run(settings: Settings, last: LastRun | None, now: datetime) -> datetime | None:
     """When a source is due. That may be long ago: all the ticks missed since make one run."""
     if not settings.schedule:
         return None
-    if not last["started_at"]:
+    if not last or not last["started_at"]:
         return now
     due = next_tick(
         settings.schedule, settings.timezone, datetime.fromisoformat(last["started_at"])
@@ -68,36 +120,17 @@ def next_run(settings: Settings, last: Row, now: datetime) -> datetime | None:
     return max(due, datetime.fromisoformat(last["resume_at"])) if last["resume_at"] else due
 
 
-def waiting_alerts(connection: Connection) -> Row:
+def waiting_alerts(connection: Connection) -> WaitingAlerts:
     """How many alerts have yet to be delivered, and why, if sending them has failed."""
-    [row] = rows(
+    query = """SELECT count(*) AS waiting, max(delivery_error) AS error FROM alerts
+        WHERE delivered_at IS NULL"""
+    return one(connection, WaitingAlerts, query)
+
+
+def _status(connection: Connection, source: str) -> Status:
+    return one(
         connection,
-        "SELECT count(*) AS waiting, max(delivery_error) AS error FROM alerts"
-        " WHERE delivered_at IS NULL",
-    )
-    return row
-
-
-def _staleness(settings: Settings, data_date: str | None, now: datetime) -> str | None:
-    if not settings.max_age:
-        return None
-    if not data_date:
-        return "nothing has been imported"
-    # A data date has no time of day, so age goes by whole days.
-    age = now.astimezone(UTC).date() - date.fromisoformat(data_date)
-    if age > settings.max_age:
-        return f"its data is of {data_date}, {count(age.days, 'day')} ago, which is over `max_age`"
-    return None
-
-
-def names(connection: Connection, configured: Iterable[str] = ()) -> list[str]:
-    stored = rows(connection, "SELECT name FROM original_sources_vessels ORDER BY name")
-    return list(dict.fromkeys([*configured, *(row["name"] for row in stored)]))
-
-
-def _status(connection: Connection, source: str) -> Row:
-    [row] = rows(
-        connection,
+        Status,
         """
         SELECT n.source, s.category, r.data_date, b.batch_id, b.vessels, b.reports, b.rejected,
             b.problems, b.completeness,
@@ -111,4 +144,3 @@ def _status(connection: Connection, source: str) -> Row:
             ON a.attempt_id = (SELECT max(attempt_id) FROM run_attempts WHERE source = :source)""",
         source=source,
     )
-    return row

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
-from types import UnionType
+from types import NoneType, UnionType
 from typing import (
     Annotated,
     Any,
@@ -34,7 +34,7 @@ _PLACES = {key: place for place, key in enumerate([*FIELDS, "scope", "body", "fr
 _MOST_VALUES = 10_000
 
 
-def _time(value: datetime | str) -> str:
+def as_time(value: datetime | str) -> str:
     if isinstance(value, str):
         value = datetime.fromisoformat(value).replace(tzinfo=UTC)
     return f"{value.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
@@ -42,7 +42,7 @@ def _time(value: datetime | str) -> str:
 
 #: `2025-08-26`, and `2025-08-26T06:00:00Z`.
 Day = Annotated[str, str]
-Time = Annotated[str, _time]
+Time = Annotated[str, as_time]
 
 
 def stream(connection: Connection, shape: type[Row], sql: str, **values: object) -> Iterator[Row]:
@@ -67,6 +67,12 @@ def rows(connection: Connection, shape: type[Row], sql: str, **values: object) -
     return list(stream(connection, shape, sql, **values))
 
 
+def one(connection: Connection, shape: type[Row], sql: str, **values: object) -> Row:
+    """The row of a query that always has exactly one."""
+    [row] = stream(connection, shape, sql, **values)
+    return row
+
+
 def rows_for(
     connection: Connection, shape: type[Row], sql: str, keys: Iterable[Any], **values: object
 ) -> list[Row]:
@@ -80,6 +86,11 @@ def where(conditions: Mapping[str, object]) -> str:
     """A WHERE clause of the conditions whose value is not None."""
     kept = [condition for condition, value in conditions.items() if value is not None]
     return f"WHERE {' AND '.join(kept)}" if kept else ""
+
+
+def joined(ids: Iterable[int] | None) -> str:
+    """The value for a dialect's `among_ids`, which takes any number of ids in one query."""
+    return ",".join(map(str, ids or ()))
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -103,12 +114,13 @@ def _readers(shape: type) -> dict[str, Callable[[Any], object] | None]:
 def _reader(hint: Any) -> Callable[[Any], object] | None:
     origin = get_origin(hint)
     if origin in (Union, UnionType):
-        return _reader(get_args(hint)[0])
+        return _reader(next(kind for kind in get_args(hint) if kind is not NoneType))
     if origin is Annotated:
         return cast(Callable[[Any], object], get_args(hint)[1])
     if origin in (list, dict) or is_typeddict(hint):
         return lambda value: _in_order(json.loads(value) if isinstance(value, str) else value)
-    return bool if hint is bool else None
+    # SQLite gives booleans as numbers, and PostgreSQL gives sums as decimals.
+    return hint if hint in (bool, int, float) else None
 
 
 def _in_order(value: Any) -> Any:
