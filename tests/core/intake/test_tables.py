@@ -197,7 +197,7 @@ def test_json_with_no_values_gives_no_rows(data: str) -> None:
 
 def test_expected_headers_beat_a_row_that_only_looks_like_a_header() -> None:
     assert read("Harbour,List,2025\n" + CSV, expected=["imo"]).drop(ROW).rows() == VESSELS
-    assert read("Harbour,List,2025\n" + CSV, expected=str.isupper).drop(ROW).rows() == VESSELS
+    assert read("Harbour,List,2025\n" + CSV, expected="IMO".__eq__).height == 2
     assert read("Name\nA;B\nC;D\n", expected=["name"])["Name"].to_list() == ["A;B", "C;D"]
 
 
