@@ -19,20 +19,30 @@ def python(*arguments: str, cwd: Path = ROOT) -> None:
         sys.exit(code)
 
 
-def main(command: str = "demo", *arguments: str) -> None:
-    if command not in ("demo", "test"):
-        sys.exit(__doc__)
+def install(*arguments: str) -> None:
+    """uv is several times as quick as pip, but does not read pip's settings, such as a mirror."""
     if not any(PROGRAMS.glob("pip*")):
         venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
+    if not any(PROGRAMS.glob("uv*")):
+        python("pip", "install", "--quiet", "uv")
+    uv = [PROGRAMS / "uv", "pip", "install", "--quiet", "--python", PROGRAMS.parent, *arguments]
+    if subprocess.call(uv, cwd=ROOT):
+        print("Trying again with pip ...", flush=True)
+        python("pip", "install", "--quiet", *arguments)
+
+
+def main(command: str = "demo", *arguments: str) -> None:
     if command == "test":
-        python("pip", "install", "--quiet", "tox")
+        install("tox", "tox-uv")
         python("tox", *arguments)
-    else:
+    elif command == "demo":
         print("Installing Ebisu and its plugins into .venv ...", flush=True)
-        python("pip", "install", "--quiet", "-r", "requirements.txt")
+        install("-r", "requirements.txt")
         python("ebisu_core", "demo", *arguments, cwd=Path.cwd())
         activate = PROGRAMS / "activate"
         print(f"\nTo have `ebisu` at hand, first run: {'' if os.name == 'nt' else '. '}{activate}")
+    else:
+        sys.exit(__doc__)
 
 
 if __name__ == "__main__":
