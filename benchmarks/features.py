@@ -22,7 +22,7 @@ _DICTS = """
     import io
 
     from ebisu_core import hookimpl
-    from ebisu_intergov_pna_tuna import declaration
+    from ebisu_bundled.intergov_pna_tuna import declaration
 
     @hookimpl
     def parse(file):
