@@ -1,4 +1,4 @@
-"""One GET, done with care: retried, whole, within its limit, and telling no stranger a secret."""
+"""A GET that is retried, checked to be whole, and sends credentials only to their own site."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from functools import cache
-from itertools import count
 from pathlib import PureWindowsPath
-from typing import Self
+from typing import Self, cast
 
 import httpx
+import tenacity
 
 from ebisu_core import __version__, limits
 from ebisu_core.config import Settings, expand, redact
@@ -34,16 +34,13 @@ _TRANSIENT = {408, 425, 429, 500, 502, 503, 504}
 _MOST_REDIRECTS = 10
 #: A server that asks for a longer pause is left to the scheduler.
 _LONGEST_WAIT = 120
+_DOUBLING = tenacity.wait_exponential(max=60)
 
 _tls = cache(httpx.create_ssl_context)
 
 
-class _Setback(Exception):
-    """One try failed. `wait` is the pause that the server asked for, or None if it is hopeless."""
-
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(cause)
-        self.wait = wait
+class _TemporaryError(DownloadError):
+    """Another try may succeed."""
 
 
 @dataclass(frozen=True)
@@ -104,36 +101,42 @@ class Client:
             known = {"If-None-Match": stored.etag, "If-Modified-Since": stored.last_modified}
             conditions = {name: value for name, value in known.items() if value}
         log.info("downloading %s", self.shown)
-        tries = count(1)
-        while True:
-            try:
-                return self._try(url, conditions)
-            except _Setback as setback:
-                cause, asked, tried = redact(str(setback)), setback.wait, next(tries)
-            if asked is None or asked > _LONGEST_WAIT or tried > self._limits.retries:
-                often = f" (tried {tried} times)" if tried > 1 else ""
-                raise DownloadError(f"cannot download {self.shown}: {cause}{often}", asked or 0)
-            wait = max(asked, min(2 ** (tried - 1), 60))
-            log.info("%s: %s; trying again in %.0f s", self.shown, cause, wait)
-            time.sleep(wait)
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_is_worth_retrying),
+            wait=_pause,
+            stop=tenacity.stop_after_attempt(self._limits.retries + 1),
+            before_sleep=self._log_retry,
+            reraise=True,
+        )
+        try:
+            return retrying(self._try, url, conditions)
+        except DownloadError as error:
+            tries = retrying.statistics["attempt_number"]
+            cause = redact(str(error)) + (f" (tried {tries} times)" if tries > 1 else "")
+            message = f"cannot download {self.shown}: {cause}"
+            raise DownloadError(message, error.retry_after) from None
+
+    def _log_retry(self, state: tenacity.RetryCallState) -> None:
+        cause = redact(str(_error(state)))
+        log.info("%s: %s; trying again in %.0f s", self.shown, cause, state.upcoming_sleep)
 
     def _try(self, url: httpx.URL, conditions: dict[str, str]) -> Reply:
         try:
             return self._follow(url, conditions)
         except httpx.TimeoutException:
             silence = self._limits.timeout.total_seconds()
-            raise _Setback(f"the server was silent for {silence:g} s", 0) from None
+            raise _TemporaryError(f"the server was silent for {silence:g} s") from None
         except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ProxyError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 advice = "To trust another authority, set SSL_CERT_FILE"
-                raise _Setback(f"its certificate is not trusted ({error}). {advice}") from None
+                raise DownloadError(f"its certificate is not trusted ({error}). {advice}") from None
             cut = "" if isinstance(error, httpx.ConnectError) else "the reply was cut off: "
-            raise _Setback(f"{cut}{error}", 0) from None
+            raise _TemporaryError(f"{cut}{error}") from None
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
-            raise _Setback(str(error)) from None
+            raise DownloadError(str(error)) from None
 
     def _follow(self, url: httpx.URL, conditions: dict[str, str]) -> Reply:
-        """httpx would hand a stranger every header but Authorization."""
+        """Follows redirects. httpx would send another site every header but Authorization."""
         for _ in range(_MOST_REDIRECTS + 1):
             home, headers, login = self._home, conditions, None
             if _same_site(home, url):
@@ -144,8 +147,8 @@ class Client:
                     return self._reply(response, conditional=bool(conditions))
                 url = response.next_request.url
                 if response.url.scheme == "https" and url.scheme != "https":
-                    raise _Setback("it redirects from https to an address that is not encrypted")
-        raise _Setback(f"it redirects more than {_MOST_REDIRECTS} times")
+                    raise DownloadError("it redirects from https to a site that is not encrypted")
+        raise DownloadError(f"it redirects more than {_MOST_REDIRECTS} times")
 
     def _reply(self, response: httpx.Response, *, conditional: bool) -> Reply:
         status, headers = response.status_code, response.headers
@@ -153,7 +156,7 @@ class Client:
             said = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
             wait = _retry_after(headers.get("Retry-After", ""))
             said += f", and asks for a pause of {wait:.0f} s" if wait else ""
-            raise _Setback(said, wait if status in _TRANSIENT else None)
+            raise _TemporaryError(said, wait) if status in _TRANSIENT else DownloadError(said)
         etag, modified = (headers.get(name) for name in ("ETag", "Last-Modified"))
         return Reply(
             response.url,
@@ -177,14 +180,28 @@ class Client:
             try:
                 body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(self._room + 1)
             except (EOFError, OSError, zlib.error):
-                raise _Setback("the reply was cut off, or its compression is damaged", 0) from None
+                raise _TemporaryError("the reply was cut off, or its gzip is damaged") from None
             self._check_size(len(body))
         self._room -= len(body)
         return body
 
     def _check_size(self, size: int) -> None:
         if size > self._room:
-            raise _Setback(f"it is larger than the {self._limits.max_mb:g} MB of `download.max_mb`")
+            raise DownloadError(
+                f"it is larger than the {self._limits.max_mb:g} MB of `download.max_mb`"
+            )
+
+
+def _is_worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, _TemporaryError) and error.retry_after <= _LONGEST_WAIT
+
+
+def _error(state: tenacity.RetryCallState) -> DownloadError:
+    return cast(DownloadError, state.outcome and state.outcome.exception())
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    return max(_DOUBLING(state), _error(state).retry_after)
 
 
 def _same_site(home: httpx.URL, url: httpx.URL) -> bool:
