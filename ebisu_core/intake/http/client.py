@@ -11,10 +11,7 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
 from email.utils import parsedate_to_datetime
-from functools import cache
-from pathlib import PureWindowsPath
 from typing import Self, cast
 
 import httpx
@@ -24,7 +21,8 @@ from ebisu_core import __version__, limits
 from ebisu_core.config import Settings, expand, redact
 from ebisu_core.contract.files import Tag
 from ebisu_core.errors import ConfigError
-from ebisu_core.intake.http import DownloadError
+from ebisu_core.intake.http import DownloadError, naming
+from ebisu_core.intake.http.transport import Transport
 
 log = logging.getLogger("ebisu")
 # httpx logs every address in full, at INFO.
@@ -35,8 +33,6 @@ _MOST_REDIRECTS = 10
 #: A server that asks for a longer pause is left to the scheduler.
 _LONGEST_WAIT = 120
 _DOUBLING = tenacity.wait_exponential(max=60)
-
-_tls = cache(httpx.create_ssl_context)
 
 
 class _TemporaryError(DownloadError):
@@ -64,7 +60,7 @@ class Client:
         params: Mapping[str, str | int] | None,
         headers: Mapping[str, str] | None,
     ) -> None:
-        own = settings.url or ""
+        own = self._configured = settings.url or ""
         if not (own or url):
             raise ConfigError("there is nothing to download: give the source a `url`")
         # Only sources.yaml is expanded. Any other address may be a server's, and ask for ${ANY}.
@@ -86,7 +82,7 @@ class Client:
         self._http = httpx.Client(
             headers={"User-Agent": f"ebisu/{__version__}", "Accept-Encoding": "gzip"},
             timeout=self._limits.timeout.total_seconds(),
-            verify=_tls(),
+            transport=Transport(),
         )
 
     def __enter__(self) -> Self:
@@ -126,9 +122,9 @@ class Client:
         except httpx.TimeoutException:
             silence = self._limits.timeout.total_seconds()
             raise _TemporaryError(f"the server was silent for {silence:g} s") from None
-        except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ProxyError) as error:
+        except (httpx.NetworkError, httpx.RemoteProtocolError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                advice = "To trust another authority, set SSL_CERT_FILE"
+                advice = "SSL_CERT_FILE can name the authorities to trust, in place of the usual"
                 raise DownloadError(f"its certificate is not trusted ({error}). {advice}") from None
             cut = "" if isinstance(error, httpx.ConnectError) else "the reply was cut off: "
             raise _TemporaryError(f"{cut}{error}") from None
@@ -160,7 +156,7 @@ class Client:
         etag, modified = (headers.get(name) for name in ("ETag", "Last-Modified"))
         return Reply(
             response.url,
-            _file_name(response),
+            naming.file_name(response, self._configured),
             None if status == 304 else self._body(response),
             # Anything but ASCII could not be sent back.
             etag if etag and etag.isascii() else None,
@@ -216,10 +212,3 @@ def _retry_after(value: str) -> float:
     with suppress(ValueError, OverflowError):
         return max(0, parsedate_to_datetime(value).timestamp() - time.time())
     return 0
-
-
-def _file_name(response: httpx.Response) -> str:
-    header = Message()
-    header["Content-Disposition"] = response.headers.get("Content-Disposition", "")
-    name = PureWindowsPath(redact(header.get_filename() or response.url.path)).name
-    return "".join(filter(str.isprintable, name))[-200:] or "download"
