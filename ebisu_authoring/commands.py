@@ -1,16 +1,21 @@
 """The commands for people who add a source."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ebisu_core import hookimpl
 from ebisu_core.cli import tables
 from ebisu_core.cli.context import json_option
-from ebisu_core.cli.output import Columns, Row, print_json, print_table, say, working
+from ebisu_core.cli.output import Columns, print_json, print_table, say, working
 from ebisu_core.text import count
+
+if TYPE_CHECKING:
+    from ebisu_authoring.inspection import ColumnSummary, SheetSummary, Trial
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _CATEGORY = click.Choice(["RFMO", "COUNTRY", "INTERGOV", "BADDIE", "CIVIL_SOCIETY"], False)
@@ -21,12 +26,12 @@ _encoding = click.option(
     "--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."
 )
 
-_SHEETS: Columns = {
+_SHEETS: Columns[SheetSummary] = {
     "sheet": lambda row: row["name"] or "(the file)",
     "header row": "header_row",
     **{name: name for name in ("rows", "columns", "chosen")},
 }
-_COLUMNS: Columns = {
+_COLUMNS: Columns[ColumnSummary] = {
     "column": "header",
     "filled": lambda row: tables.percent(row["filled"]),
     "distinct": "distinct",
@@ -58,8 +63,8 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
     print_table(report["columns"], _COLUMNS)
     say(f"\nCandidate keys: {', '.join(map(repr, report['candidate_keys'])) or 'none'}")
     _notes(report["notes"])
-    if report["yaml"]:
-        say(f"\n{_verdict(report['trial'])}", bold=True)
+    if report["yaml"] and report["trial"]:
+        say(f"\n{_trial_summary(report['trial'])}", bold=True)
         say(f"\n{report['yaml'].rstrip()}")
     return None
 
@@ -68,7 +73,7 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 @click.argument("name")
 @click.option(
     "--from",
-    "model",
+    "example_file",
     type=_FILE,
     help="Guess the column map from this file. Its headers are copied, and none of its rows.",
 )
@@ -76,7 +81,7 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 @_sheet
 @_encoding
 @json_option
-def new_plugin(name: str, model: Path | None, as_json: bool, **options: Any) -> None:
+def new_plugin(name: str, example_file: Path | None, as_json: bool, **options: Any) -> None:
     """Create a plugin, with a sample and tests, in a new folder.
 
     NAME is the category and the source, as in country_iceland.
@@ -84,7 +89,7 @@ def new_plugin(name: str, model: Path | None, as_json: bool, **options: Any) -> 
     from ebisu_authoring.scaffold import write_plugin
 
     with working():
-        scaffold = write_plugin(name, model, **options)
+        scaffold = write_plugin(name, example_file, **options)
     if as_json:
         return print_json(asdict(scaffold))
     for path in scaffold.files:
@@ -105,7 +110,7 @@ def _notes(notes: list[str]) -> None:
         say(f"note: {note}")
 
 
-def _verdict(trial: Row) -> str:
+def _trial_summary(trial: Trial) -> str:
     if trial["status"] != "imported":
         return (
             f"This entry needs mending. With it, the file is {trial['status']}: {trial['message']}"

@@ -25,7 +25,7 @@ _FURTHER_KEY = [("mmsi",), ("flag", "registration")]
 #: These stand alone only in a list with no flags, which is a list of one flag.
 _NATIONAL_KEY = [("registration",), ("call_sign",)]
 _CODES = ("code", "imo", "mmsi", "call_sign")
-_MISSED = {
+_ADVICE_IF_MISSING = {
     "name": "Map it, or no other source can confirm these vessels.",
     "flag": "If all share one, state it as a constant.",
 }
@@ -54,14 +54,14 @@ class Draft:
         key = [identifier for identifier in _USUAL_KEY if self._has(identifier)]
         further = _FURTHER_KEY if "flag" in self.guesses else _FURTHER_KEY + _NATIONAL_KEY
         for identifier in filter(self._has, further):
-            if self._unidentified([*key, identifier]) < self._unidentified(key):
+            if self._share_unidentified([*key, identifier]) < self._share_unidentified(key):
                 key.append(identifier)
-        if "name" in self.guesses and self._unidentified(key) > Guards().max_rejected:
+        if "name" in self.guesses and self._share_unidentified(key) > Guards().max_rejected:
             key.append(("name",))
         return key
 
     @property
-    def obstacle(self) -> str | None:
+    def why_unusable(self) -> str | None:
         """Why no source can be drafted, if so."""
         if self.sheet.frame.is_empty():
             return "the table has no rows"
@@ -75,11 +75,11 @@ class Draft:
         days = self._texts(["date"]).to_list()
         orders, doubtful_day = dates.date_order(days), next(filter(dates.is_ambiguous, days), None)
         if doubtful_day and not orders:
-            orders = dates.date_order(text for column in self.columns for text in column.judged)
+            orders = dates.date_order(text for column in self.columns for text in column.sample)
         marks, doubtful_number = measures.decimal_evidence(self._texts(NUMBER_KINDS))
         found = {
-            "date_order": _settle({*orders}, doubtful_day, "dmy"),
-            "decimal_mark": _settle({*marks}, doubtful_number, "."),
+            "date_order": _convention({*orders}, doubtful_day, "dmy"),
+            "decimal_mark": _convention({*marks}, doubtful_number, "."),
         }
         return {name: convention for name, convention in found.items() if convention}
 
@@ -98,14 +98,14 @@ class Draft:
         for name, (value, doubt) in self.conventions.items():
             if doubt:
                 yield f"{name} {value!r} is a guess: {doubt!r} can be read both ways."
-        for slot, consequence in _MISSED.items():
+        for slot, advice in _ADVICE_IF_MISSING.items():
             if slot not in self.guesses:
-                yield f"No column was taken for the {slot}. {consequence}"
+                yield f"No column was taken for the {slot}. {advice}"
         for slot in ("status", "to"):
             named = (c for c in self.unmapped if vocabulary.names(slot, c.header) and c.filled)
             if slot not in self.guesses and (column := next(named, None)):
                 yield (
-                    f"{column.header!r} may say which entries are in force, but could not be "
+                    f"{column.header!r} may say which vessels are in force, but could not be "
                     "mapped for sure. Until it is, a lapsed vessel may count as in force."
                 )
         for slot, unit in (("length_m", "metres"), ("engine_power_kw", "kilowatts")):
@@ -120,15 +120,15 @@ class Draft:
     def _has(self, identifier: Identifier) -> bool:
         return self.guesses.keys() >= set(identifier)
 
-    def _unidentified(self, key: Sequence[Identifier]) -> float:
+    def _share_unidentified(self, key: Sequence[Identifier]) -> float:
         """The share of rows that have none of these identifiers."""
         if not key:
             return 1.0
         has = (pl.all_horizontal(pl.col(identifier).is_not_null()) for identifier in key)
-        return float(self._identifying.select((~pl.any_horizontal(has)).mean()).item())
+        return float(self._identifiers.select((~pl.any_horizontal(has)).mean()).item())
 
     @cached_property
-    def _identifying(self) -> pl.DataFrame:
+    def _identifiers(self) -> pl.DataFrame:
         slots = {slot for identifier in _USUAL_KEY + _FURTHER_KEY for slot in identifier}
         return pl.DataFrame(
             {s: g.column.read(KINDS[s]) for s, g in self.guesses.items() if s in slots}
@@ -171,7 +171,7 @@ def choose(found: Sequence[Draft], sheet: str | None) -> Draft:
     return by_name[sheet]
 
 
-def _settle(proven: set[str], doubtful: str | None, usual: str) -> Convention | None:
+def _convention(proven: set[str], doubtful: str | None, usual: str) -> Convention | None:
     """A proven convention is stated too, since the next file may not prove it."""
     if len(proven) == 1:
         return Convention(proven.pop())

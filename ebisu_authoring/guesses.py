@@ -1,4 +1,7 @@
-"""Which column holds which field, judged by its header and by its values."""
+"""Which column holds which field, judged by its header and by its values.
+
+A slot is what a column can be mapped to: a canonical field, or one part of an authorisation.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,18 +36,18 @@ class Guess:
 def guess(columns: Sequence[Profile]) -> dict[str, Guess]:
     """A column for each field, and for each part of an authorisation, that seems to have one."""
     found: dict[str, Guess] = {}
-    for judge in (_by_header, _by_values):
+    for method in (_by_header, _by_values):
         for slot in vocabulary.SLOTS:
             taken = [guessed.column for guessed in found.values()]
             free = [
                 c for c in columns if c not in taken and not vocabulary.rules_out(slot, c.header)
             ]
-            if slot not in found and (guessed := judge(slot, free)):
+            if slot not in found and (guessed := method(slot, free)):
                 found[slot] = guessed
     if not {"from", "to"} & found.keys():
         found.pop("scope", None)
     for slot in vocabulary.MEASURES.keys() & found.keys():
-        found[slot] = _measured(slot, found[slot], columns)
+        found[slot] = _with_unit_and_scheme(slot, found[slot], columns)
     return {slot: found[slot] for slot in KINDS if slot in found}
 
 
@@ -54,7 +57,7 @@ def _by_header(slot: str, columns: Sequence[Profile]) -> Guess | None:
         column: rank
         for column in columns
         if (rank := vocabulary.rank(slot, column.header)) is not None
-        and (kind not in _WITH_HEADER or column.valid(kind) >= _WITH_HEADER[kind])
+        and (kind not in _WITH_HEADER or column.share_valid(kind) >= _WITH_HEADER[kind])
         and (slot != "registry_id" or column.is_candidate_key)
     }
     best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
@@ -63,7 +66,7 @@ def _by_header(slot: str, columns: Sequence[Profile]) -> Guess | None:
         return None
     # The first of about equally full columns; but only the publisher's own number has no gaps.
     column = max(best, key=lambda column: round(column.filled, 6 if slot == "registry_id" else 1))
-    valid = f", and {column.valid(kind):.0%} of values fit" if kind in _WITH_HEADER else ""
+    valid = f", and {column.share_valid(kind):.0%} of values fit" if kind in _WITH_HEADER else ""
     return Guess(column, f"its header{valid}")
 
 
@@ -76,14 +79,14 @@ def _by_values(slot: str, columns: Sequence[Profile]) -> Guess | None:
     if kind not in _WITHOUT_HEADER:
         return None
     # Codes of any kind spell countries by chance: NO is Norway, and GT is Guatemala.
-    shares = {column: column.valid(kind) for column in columns if len(column.distinct) >= 3}
+    shares = {column: column.share_valid(kind) for column in columns if len(column.distinct) >= 3}
     column = max(shares, key=shares.__getitem__, default=None)
     if column is None or shares[column] < _WITHOUT_HEADER[kind]:
         return None
     return Guess(column, f"no header says so, but {shares[column]:.0%} of values fit")
 
 
-def _measured(slot: str, guessed: Guess, columns: Sequence[Profile]) -> Guess:
+def _with_unit_and_scheme(slot: str, guessed: Guess, columns: Sequence[Profile]) -> Guess:
     """Adds the unit and the scheme, from a column beside it or else from its header."""
     said = vocabulary.words(guessed.column.header).split()
     units = measures.UNITS.get(KINDS[slot], {})

@@ -1,8 +1,7 @@
 """What `ebisu inspect` says about a file."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ebisu_authoring import table_entry
 from ebisu_authoring.draft import Draft, choose, drafts
@@ -14,54 +13,105 @@ from ebisu_core.testing import trial
 _EXAMPLES = 3
 
 
+class SheetSummary(TypedDict):
+    name: str | None
+    header_row: int | None
+    rows: int
+    columns: int
+    chosen: bool
+
+
+class ColumnSummary(TypedDict):
+    header: str
+    filled: float
+    distinct: int
+    examples: list[str]
+    field: str | None
+    reason: str | None
+
+
+class Trial(TypedDict):
+    """The result of importing the file with the drafted entry."""
+
+    status: str
+    message: str
+    rows: int
+    new: int
+    rejected: int
+    problems: int
+
+
+class Inspection(TypedDict):
+    file: str
+    sheets: list[SheetSummary]
+    columns: list[ColumnSummary]
+    candidate_keys: list[str]
+    notes: list[str]
+    #: These three are None if no entry can be drafted.
+    entry: dict[str, Any] | None
+    yaml: str | None
+    trial: Trial | None
+
+
 def inspect(
     path: Path, category: str | None, sheet: str | None, encoding: str | None
-) -> dict[str, Any]:
+) -> Inspection:
     file = File.at(path)
     found = drafts(file, encoding)
     draft = choose(found, sheet)
-    report = {
-        "file": file.name,
-        "sheets": [
-            {
-                "name": each.sheet.name,
-                "header_row": each.sheet.header_row,
-                "rows": len(each.sheet.frame),
-                "columns": len(each.columns),
-                "chosen": each is draft,
-            }
-            for each in found
-        ],
-        "columns": [_describe(column, draft) for column in draft.columns],
-        "candidate_keys": [column.header for column in draft.candidate_keys],
-    }
-    if draft.obstacle:
-        notes = [f"No entry: {draft.obstacle}."]
-        return report | {"notes": notes} | dict.fromkeys(("entry", "yaml", "trial"))
-
-    sheet = draft.sheet.name if len(found) > 1 else None
-    entry = table_entry.settings(
-        draft, category=category or "COUNTRY", sheet=sheet, encoding=encoding
+    entry = None
+    if draft.why_unusable:
+        notes = [f"No entry: {draft.why_unusable}."]
+    else:
+        sheet = draft.sheet.name if len(found) > 1 else None
+        entry = table_entry.settings(
+            draft, category=category or "COUNTRY", sheet=sheet, encoding=encoding
+        )
+        notes = [*draft.notes(), *table_entry.notes(draft)]
+        if not category:
+            notes.append("category is 'COUNTRY' unless you give --category.")
+    return Inspection(
+        file=file.name,
+        sheets=[_sheet_summary(each, chosen=each is draft) for each in found],
+        columns=[_column_summary(column, draft) for column in draft.columns],
+        candidate_keys=[column.header for column in draft.candidate_keys],
+        notes=notes,
+        entry=entry,
+        yaml=table_entry.as_yaml(table_entry.source_name(file.name), entry) if entry else None,
+        trial=_try(entry, path) if entry else None,
     )
+
+
+def _sheet_summary(draft: Draft, *, chosen: bool) -> SheetSummary:
+    return SheetSummary(
+        name=draft.sheet.name,
+        header_row=draft.sheet.header_row,
+        rows=len(draft.sheet.frame),
+        columns=len(draft.columns),
+        chosen=chosen,
+    )
+
+
+def _column_summary(column: Profile, draft: Draft) -> ColumnSummary:
+    slot = next((slot for slot, guess in draft.guesses.items() if guess.column is column), None)
+    return ColumnSummary(
+        header=column.header,
+        filled=round(column.filled, 3),
+        distinct=len(column.distinct),
+        examples=column.distinct.head(_EXAMPLES).to_list(),
+        field=f"authorizations.{slot}" if slot in PERIOD_PARTS else slot,
+        reason=draft.guesses[slot].reason if slot else None,
+    )
+
+
+def _try(entry: dict[str, Any], path: Path) -> Trial:
     with trial.project("table", entry) as ebisu:
         [result] = ebisu.run(trial.SOURCE, path)
-    counts = ("status", "message", "rows", "new", "rejected", "problems")
-    unstated = [] if category else ["category is 'COUNTRY' unless you give --category."]
-    return report | {
-        "notes": [*draft.notes(), *table_entry.notes(draft), *unstated],
-        "entry": entry,
-        "yaml": table_entry.as_yaml(table_entry.source_name(file.name), entry),
-        "trial": {name: asdict(result)[name] for name in counts},
-    }
-
-
-def _describe(column: Profile, draft: Draft) -> dict[str, Any]:
-    slot = next((slot for slot, guess in draft.guesses.items() if guess.column is column), None)
-    return {
-        "header": column.header,
-        "filled": round(column.filled, 3),
-        "distinct": len(column.distinct),
-        "examples": column.distinct.head(_EXAMPLES).to_list(),
-        "field": f"authorizations.{slot}" if slot in PERIOD_PARTS else slot,
-        "reason": draft.guesses[slot].reason if slot else None,
-    }
+    return Trial(
+        status=result.status,
+        message=result.message,
+        rows=result.rows,
+        new=result.new,
+        rejected=result.rejected,
+        problems=result.problems,
+    )

@@ -11,7 +11,7 @@ from ebisu_core.vessels.fields import NUMBER_KINDS, Kind
 from ebisu_core.vessels.placeholders import without_placeholders
 
 #: Enough distinct values to judge a column by.
-_JUDGED = 300
+_SAMPLE_SIZE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,9 @@ class Profile:
         return self.cells.drop_nulls().unique(maintain_order=True)
 
     @property
-    def judged(self) -> pl.Series:
+    def sample(self) -> pl.Series:
         """Some distinct values from all over the column."""
-        return self.distinct.gather_every(len(self.distinct) // _JUDGED + 1)
+        return self.distinct.gather_every(len(self.distinct) // _SAMPLE_SIZE + 1)
 
     @property
     def filled(self) -> float:
@@ -45,7 +45,7 @@ class Profile:
         counts_rows = all(cell == str(place) for place, cell in enumerate(self.cells, 1))
         if self.filled < 0.5 or self.unique < 0.8 or counts_rows:
             return False
-        texts = self.judged
+        texts = self.sample
         is_code = texts.str.contains(r"^\S*( \S+){0,2}$") & texts.str.contains(r"\d")
         is_other = texts.str.contains(r"^\d+[.,]\d+( |$)|://|^\d+[-/.]\w+[-/.]\d+\b")
         return _share(is_code & ~is_other) >= 0.8
@@ -54,9 +54,9 @@ class Profile:
         """Each row's value as this kind; null where it is not one."""
         return _read(without_placeholders(self.cells, kind), kind)
 
-    def valid(self, kind: Kind) -> float:
+    def share_valid(self, kind: Kind) -> float:
         """The share of its distinct values that can be read as this kind."""
-        said = without_placeholders(self.judged, kind).drop_nulls()
+        said = without_placeholders(self.sample, kind).drop_nulls()
         return _share(_read(said, kind).is_not_null())
 
 

@@ -34,17 +34,17 @@ class Scaffold:
 
 def write_plugin(
     name: str,
-    model: Path | None = None,
+    example_file: Path | None = None,
     *,
     category: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Scaffold:
-    """Creates the folder `name`, with a column map guessed from the `model` file, if any."""
+    """Creates the folder `name`, with a column map guessed from `example_file`, if any."""
     _check_name(name)
-    draft = choose(drafts(File.at(model or _TEMPLATES / "example.csv"), encoding), sheet)
-    if draft.obstacle:
-        raise Refused(f"{draft.obstacle}. Leave out --from, and write the column map yourself.")
+    draft = choose(drafts(File.at(example_file or _TEMPLATES / "example.csv"), encoding), sheet)
+    if draft.why_unusable:
+        raise Refused(f"{draft.why_unusable}. Leave out --from, and write the column map yourself.")
     prefixes = (known for known in get_args(Category) if name.startswith(f"{known.lower()}_"))
     stated = category or next(prefixes, None)
     package, core = f"ebisu_{name}", Version(__version__)
@@ -71,7 +71,7 @@ def write_plugin(
     for path, content in contents.items():
         Path(name, path).parent.mkdir(parents=True, exist_ok=True)
         Path(name, path).write_bytes(content)
-    notes = [*draft.notes()] if model else []
+    notes = [*draft.notes()] if example_file else []
     if not stated:
         notes.append("category is 'COUNTRY': a guess, since the name does not start with one.")
     return Scaffold(Path(name), [Path(name, path) for path in contents], notes)
@@ -86,7 +86,7 @@ def _check_name(name: str) -> None:
     if Path(name).exists():
         raise ConfigError(f"{name} exists already: choose another name, or another folder")
     # The package of a plugin named `core` would hide one of Ebisu's own.
-    if name in {*Plugin.installed(), "core", "analysis", "authoring"}:
+    if name in {*Plugin.installed(), "core", "analysis", "authoring", "bundled"}:
         raise ConfigError(f"the name {name!r} is taken by an installed package: choose another")
 
 

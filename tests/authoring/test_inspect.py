@@ -144,7 +144,7 @@ def test_a_missed_name_or_status_is_pointed_out(lite):
     rows = table(Estado="Suspendido", **{"Vessel name": None})
     printed = lite.cli("inspect", lite.write(rows)).stdout
     assert "No column was taken for the name" in printed
-    assert "'Estado' may say which entries are in force" in printed
+    assert "'Estado' may say which vessels are in force" in printed
 
 
 def test_the_key_grows_until_rows_are_identified(lite):
