@@ -25,8 +25,8 @@ def install(*arguments: str) -> None:
         venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
     if not any(PROGRAMS.glob("uv*")):
         python("pip", "install", "--quiet", "uv")
-    uv = [PROGRAMS / "uv", "pip", "install", "--quiet", "--python", PROGRAMS.parent, *arguments]
-    if subprocess.call(uv, cwd=ROOT):
+    options = ["--quiet", "--python", str(PROGRAMS.parent), *arguments]
+    if subprocess.call([PROGRAMS / "uv", "pip", "install", *options], cwd=ROOT):
         print("Trying again with pip ...", flush=True)
         python("pip", "install", "--quiet", *arguments)
 
