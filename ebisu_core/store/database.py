@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -10,7 +12,8 @@ from sqlmodel import Session
 
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.store import schema
-from ebisu_core.store.dialects import DIALECTS
+from ebisu_core.store.dialects import DIALECTS, waiting
+from ebisu_core.store.dialects.base import Unusable
 
 
 class DatabaseError(EbisuError):
@@ -23,7 +26,8 @@ class Database:
         self.url = _resolve(url, folder)
         self.dialect = DIALECTS[self.url.get_backend_name()]
         self.engine = create_engine(self.url, pool_pre_ping=True, hide_parameters=True)
-        event.listen(self.engine, "connect", lambda driver, _: self.dialect.connect(driver))
+        # Ahead of SQLAlchemy's first queries, which fail obscurely on a database that is unusable.
+        event.listen(self.engine, "connect", self._connect, insert=True)
         self._ready = False
 
     def __str__(self) -> str:
@@ -46,7 +50,9 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, lock: str | None = None, *, keep: bool = True) -> Iterator[Session]:
+    def writing(
+        self, lock: str | None = None, *, keep: bool = True, patience: timedelta = waiting.LONG
+    ) -> Iterator[Session]:
         """One transaction, under a named lock. Unless `keep`, it is rolled back at the end."""
         if not keep and self.file and not self.file.exists():
             with Database("sqlite:///:memory:", Path()).writing(keep=False) as session:
@@ -54,7 +60,7 @@ class Database:
             return
         if keep:
             self._prepare()
-        with self._transaction(write=True) as connection:
+        with self._transaction(write=True, patience=patience) as connection:
             if not self._ready:
                 schema.prepare(connection)
             if lock:
@@ -65,11 +71,24 @@ class Database:
                 if keep:
                     connection.commit()
 
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns the driver's errors into a DatabaseError that names the cause."""
+        try:
+            yield
+        except (Unusable, DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            said = self.dialect.explain(cause, self.url) or str(cause).strip().partition("\n")[0]
+            raise self._failure(said) from error
+
     def _prepare(self) -> None:
         if self._ready:
             return
         if self.file:
-            self.file.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise self._failure(f"its folder cannot be made: {error}") from error
         with self._transaction(write=False) as connection:
             self._ready = schema.is_current(connection)
         if not self._ready:
@@ -78,16 +97,24 @@ class Database:
                 connection.commit()
             self._ready = True
 
-    @contextmanager
-    def _transaction(self, *, write: bool) -> Iterator[Connection]:
+    def _connect(self, driver: Any, _: object) -> None:
         try:
-            with self.engine.connect() as connection:
-                connection.begin()
-                self.dialect.begin(connection, write=write)
-                yield connection
-        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
-            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-            raise DatabaseError(f"database {self}: {cause}") from error
+            self.dialect.connect(driver)
+        except BaseException:
+            driver.close()
+            raise
+
+    @contextmanager
+    def _transaction(
+        self, *, write: bool, patience: timedelta = waiting.LONG
+    ) -> Iterator[Connection]:
+        with self.explaining(), self.engine.connect() as connection:
+            connection.begin()
+            self.dialect.begin(connection, write=write, patience=patience)
+            yield connection
+
+    def _failure(self, cause: str) -> DatabaseError:
+        return DatabaseError(f"database {self}: {cause}")
 
 
 def _resolve(address: str, folder: Path) -> URL:
