@@ -2,29 +2,41 @@
 
 import json
 from collections.abc import Iterator
+from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries.rows import Row, rows, where
+from ebisu_core.queries.typed import Day, rows, where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
+from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
 from ebisu_core.store.tables import BLOCK
 from ebisu_core.vessels.fields import JSON_FIELDS
 from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
 
-_LEAD = pl.Schema({"vessel_id": pl.Int64, "report_id": pl.Int64, "in_force": pl.Boolean})
+_LEAD = pl.Schema(
+    {"vessel_id": pl.Int64, "report_id": pl.Int64, "hull_id": pl.String, "in_force": pl.Boolean}
+)
 _STORED = pl.Schema(_LEAD | SCHEMA | {"data_completeness_score": pl.Float64()})
 
 COLUMNS = (
     *("source", "vessel_id", *(name for name in SCHEMA if name != "units")),
-    *("in_force", "data_completeness_score", "data_date", "report_id"),
+    *("in_force", "data_completeness_score", "data_date", "report_id", "hull_id"),
 )
 
 #: Vessels are read this many ids at a time, so that memory does not grow with the source.
 CHUNK = 50_000
+
+
+class _Version(TypedDict):
+    name: str
+    source_id: int
+    vessel_ids_issued: int
+    moment: int
+    data_date: Day
 
 
 def as_of(
@@ -39,6 +51,7 @@ def as_of(
     """
     versions = rows(
         connection,
+        _Version,
         f"""
         SELECT s.name, s.source_id, s.vessel_ids_issued,
             max(r.moment) AS moment, max(r.data_date) AS data_date
@@ -52,9 +65,10 @@ def as_of(
     )
     fields = ", ".join(f"f.{name}" for name in _STORED if name not in _LEAD)
     query = f"""
-        SELECT p.vessel_id, f.report_id,
+        SELECT p.vessel_id, f.report_id, m.hull_id,
             {in_force(dialect_of(connection), "f", "CAST(:day AS text)")}, {fields}
         FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id
+        {member_of("m", "p", "f")}
         WHERE p.vessel_id > :after AND p.vessel_id <= CAST(:after AS bigint) + {CHUNK}
             AND p.since <= :moment AND (p.until IS NULL OR p.until > :moment)"""
     yield _labelled(_STORED.to_frame(), "", "")
@@ -72,7 +86,7 @@ def _labelled(vessels: pl.DataFrame, source: str, day: str) -> pl.DataFrame:
     return vessels.with_columns(source=pl.lit(source), data_date=pl.lit(day)).select(COLUMNS)
 
 
-def as_rows(vessels: pl.DataFrame) -> list[Row]:
+def as_rows(vessels: pl.DataFrame) -> list[dict[str, object]]:
     return [
         {name: json.loads(v) if v and name in JSON_FIELDS else v for name, v in row.items()}
         for row in vessels.iter_rows(named=True)

@@ -1,42 +1,186 @@
-"""Which reports are about one ship.
+"""The stored answer to which vessels form a hull, and why.
 
-A *reference* names a ship: its IMO number, or a `vessel_id` if no source gives it one.
+A `hull_id` is the hull's IMO number or, if it has none, its oldest `vessel_id`.
 """
 
-import re
+from collections import Counter
 from collections.abc import Collection, Iterable
+from typing import Literal, TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_core.queries import reports
+from ebisu_core.hulls.evidence import SURE
+from ebisu_core.hulls.grouping import is_imo
+from ebisu_core.queries import reports, typed
 from ebisu_core.queries.rows import Row, among, distinct, grouped
+from ebisu_core.queries.typed import Time, rows, rows_for
 from ebisu_core.queries.versions import Versions
+from ebisu_core.store.aliases import is_vessel_id, surviving
+
+__all__ = ["is_imo", "is_vessel_id"]
 
 
-def is_imo(reference: str) -> bool:
-    return re.fullmatch("[0-9]{7}", reference) is not None
+class Ruling(TypedDict):
+    ruling_id: int
+    #: A vessel id or an IMO number, as the analyst gave it.
+    one: str
+    other: str
+    is_same: bool
+    reason: str | None
+    created_at: Time
 
 
-def is_vessel_id(text: str) -> bool:
-    return re.fullmatch("[1-9][0-9]{9,17}", text) is not None
+class Link(TypedDict):
+    """One reason why a vessel is in its hull."""
+
+    vessel_id: int
+    #: The vessel id or IMO number that it is tied to.
+    other: str
+    basis: Literal["ruling", "imo", "evidence"]
+    score: float | None
+    reasons: list[str]
+
+
+class _Weighed(TypedDict):
+    vessel_id: int
+    other_vessel_id: int
+    score: float
+    reasons: list[str]
+
+
+class Likely(_Weighed):
+    """Two hulls that may be one, and the pair of their vessels that says so best."""
+
+    hull_id: str
+    other_hull_id: str
+
+
+class _Member(TypedDict):
+    vessel_id: int
+    imo: str | None
+    hull_id: str
 
 
 def surviving_ids(connection: Connection, vessel_ids: Iterable[int]) -> dict[int, int]:
-    """The id that each of these goes by now. A backfill can make an alias of an alias."""
-    found = among(
-        connection,
-        """
-        WITH RECURSIVE chain(given, vessel_id) AS (
-            SELECT vessel_id, alias_of FROM retired_vessel_ids
-            WHERE vessel_id IN :keys AND alias_of IS NOT NULL
-            UNION SELECT c.given, r.alias_of FROM chain c
-            JOIN retired_vessel_ids r ON r.vessel_id = c.vessel_id AND r.alias_of IS NOT NULL)
-        SELECT given, vessel_id FROM chain c WHERE NOT EXISTS (
-            SELECT 1 FROM retired_vessel_ids r
-            WHERE r.vessel_id = c.vessel_id AND r.alias_of IS NOT NULL)""",
-        given := list(vessel_ids),
+    """The id that each of these goes by now."""
+    return {int(old): int(new) for old, new in surviving(connection, map(str, vessel_ids)).items()}
+
+
+def hull_of(connection: Connection, given: str) -> str:
+    return hulls_of(connection, [given])[given]
+
+
+def hulls_of(connection: Connection, given: Iterable[str]) -> dict[str, str]:
+    """The hull of each IMO number, vessel id or alias. One that no report has stands for itself."""
+    now = surviving(connection, given)
+    query = (
+        "SELECT vessel_id, imo, hull_id FROM vessel_history WHERE {} IN :keys ORDER BY since, imo"
     )
-    return {old: old for old in given} | {row["given"]: row["vessel_id"] for row in found}
+    ids = (int(name) for name in now.values() if is_vessel_id(name))
+    # The last report says where a vessel is, if it has had several IMO numbers.
+    found = {
+        str(member["vessel_id"]): member["hull_id"]
+        for member in rows_for(connection, _Member, query.format("vessel_id"), ids)
+    }
+    numbered = rows_for(connection, _Member, query.format("imo"), filter(is_imo, now))
+    for imo, bearers in typed.grouped(numbered, lambda member: member["imo"] or "").items():
+        # A ruling can take a vessel from its IMO number, or join two numbers in one hull.
+        counted = Counter(member["hull_id"] for member in bearers)
+        joined = [hull_id for hull_id, _ in counted.most_common() if is_imo(hull_id)]
+        found[imo] = joined[0] if joined and imo not in counted else imo
+    return {name: found.get(survivor, name) for name, survivor in now.items()}
+
+
+def vessel_ids(connection: Connection, hull_ids: Collection[str]) -> dict[str, list[int]]:
+    """The vessels that are, or were, of each hull."""
+    found: dict[str, list[int]] = {hull_id: [] for hull_id in hull_ids}
+    for member in _members(connection, hull_ids):
+        if member["vessel_id"] not in found[member["hull_id"]][-1:]:
+            found[member["hull_id"]].append(member["vessel_id"])
+    return found
+
+
+def rulings(connection: Connection) -> list[Ruling]:
+    return rows(connection, Ruling, "SELECT * FROM analyst_rulings ORDER BY ruling_id")
+
+
+def ruled_apart(connection: Connection) -> set[frozenset[str]]:
+    """The pairs of hulls that an analyst has ruled to be different."""
+    pairs = [(r["one"], r["other"]) for r in rulings(connection) if not r["is_same"]]
+    hull = hulls_of(connection, (side for pair in pairs for side in pair))
+    return {frozenset((hull[one], hull[other])) for one, other in pairs if hull[one] != hull[other]}
+
+
+def links(connection: Connection, hull_id: str) -> list[Link]:
+    """What holds a hull together: rulings, then IMO numbers, then evidence, the best first."""
+    members = _members(connection, [hull_id])
+    ids = {member["vessel_id"] for member in members}
+    ruled = [ruling for ruling in rulings(connection) if ruling["is_same"]]
+    now = surviving(connection, (side for r in ruled for side in (r["one"], r["other"])))
+    found: list[Link] = []
+    for ruling in ruled:
+        one, other = sorted((now[ruling["one"]], now[ruling["other"]]), key=is_imo)
+        if int(one) in ids:
+            said = ": ".join(filter(None, [f"ruling {ruling['ruling_id']}", ruling["reason"]]))
+            found.append(
+                Link(vessel_id=int(one), other=other, basis="ruling", score=None, reasons=[said])
+            )
+    found += [
+        Link(
+            vessel_id=m["vessel_id"],
+            other=imo,
+            basis="imo",
+            score=None,
+            reasons=[f"IMO number {imo}"],
+        )
+        for m in members
+        if (imo := m["imo"])
+    ]
+    return found + [
+        Link(
+            vessel_id=pair["vessel_id"],
+            other=str(pair["other_vessel_id"]),
+            basis="evidence",
+            score=pair["score"],
+            reasons=pair["reasons"],
+        )
+        for pair in _weighed(connection, ids)
+        if pair["score"] >= SURE and ids >= {pair["vessel_id"], pair["other_vessel_id"]}
+    ]
+
+
+def likely(connection: Connection, hull_ids: Collection[str] | None = None) -> list[Likely]:
+    """The pairs of hulls that may be one, the likeliest first: all, or those with one of these."""
+    ids = None if hull_ids is None else [m["vessel_id"] for m in _members(connection, hull_ids)]
+    weighed = _weighed(connection, ids)
+    sides = (side for pair in weighed for side in (pair["vessel_id"], pair["other_vessel_id"]))
+    hull = hulls_of(connection, map(str, sides))
+    settled = ruled_apart(connection)
+    found = []
+    for pair in weighed:
+        one, other = hull[str(pair["vessel_id"])], hull[str(pair["other_vessel_id"])]
+        if one != other and frozenset((one, other)) not in settled:
+            settled.add(frozenset((one, other)))
+            found.append(Likely(**pair, hull_id=one, other_hull_id=other))
+    return found
+
+
+def _members(connection: Connection, hull_ids: Iterable[str]) -> list[_Member]:
+    query = """SELECT vessel_id, nullif(imo, '') AS imo, hull_id FROM hull_members
+        WHERE hull_id IN :keys ORDER BY vessel_id, hull_members.imo"""
+    return rows_for(connection, _Member, query, hull_ids)
+
+
+def _weighed(connection: Connection, ids: Iterable[int] | None) -> list[_Weighed]:
+    query = "SELECT * FROM hull_evidence"
+    if ids is None:
+        found = rows(connection, _Weighed, query)
+    else:
+        query += " WHERE vessel_id IN :keys OR other_vessel_id IN :keys"
+        found = rows_for(connection, _Weighed, query, ids)
+    return sorted(
+        found, key=lambda p: (-p["score"], p["reasons"], p["vessel_id"], p["other_vessel_id"])
+    )
 
 
 def references(

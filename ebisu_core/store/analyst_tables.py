@@ -41,3 +41,17 @@ class Watch(Stored, table=True):
     vessel_id: int | None = typed(BIG)
     reason: str | None = typed(TEXT)
     created_at: datetime = typed(TIME, default_factory=now)
+
+
+class Ruling(Stored, table=True):
+    """That two vessels are one hull, or are not. Each side is a `vessel_id` or an IMO number."""
+
+    __tablename__ = "analyst_rulings"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    ruling_id: int = Field(default=None, primary_key=True)
+    one: str = typed(TEXT)
+    other: str = typed(TEXT)
+    is_same: bool
+    reason: str | None = typed(TEXT)
+    created_at: datetime = typed(TIME, default_factory=now)

@@ -56,7 +56,7 @@ def _series(name: str, dtype: pl.DataType, cells: Sequence[Any]) -> pl.Series:
     return pl.Series(name, cells, pl.Int8 if dtype == pl.Boolean else dtype).cast(dtype)
 
 
-def among(connection: Connection, ids: pl.Series) -> tuple[str, Mapping[str, str]]:
+def holds(connection: Connection, ids: pl.Series) -> tuple[str, Mapping[str, str]]:
     """A condition, with its values, that the column named like `ids` holds one of them."""
     joined = ids.drop_nulls().unique().sort().cast(pl.String).str.join(",").item()
     return dialect_of(connection).among_ids.format(ids.name, ":ids"), {"ids": joined}
@@ -67,7 +67,7 @@ def read(connection: Connection, model: Model, ids: pl.Series) -> pl.DataFrame:
     schema = schema_of(model)
     if ids.is_empty():
         return schema.to_frame()
-    condition, values = among(connection, ids)
+    condition, values = holds(connection, ids)
     sql = f"SELECT {', '.join(schema)} FROM {table_of(model).name} WHERE {condition}"
     return query(connection, sql, schema, **values)
 
@@ -94,7 +94,10 @@ def sync(
         for one, other in ((stored, wanted), (wanted, stored))
     ).unique()
     if len(differing):
-        condition, values = among(connection, differing)
+        condition, values = holds(connection, differing)
         connection.execute(text(f"DELETE FROM {table_of(model).name} WHERE {condition}"), values)
         insert(connection, model, wanted.filter(pl.col(key).is_in(differing.implode())).sort(key))
     return len(differing)
+
+
+among = holds

@@ -6,7 +6,7 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, sel
 
 from ebisu_core import __version__
 from ebisu_core.errors import EbisuError
-from ebisu_core.store import analyst_tables, operation_tables, tables, views  # noqa: F401
+from ebisu_core.store import analyst_tables, hull_tables, operation_tables, tables, views  # noqa: F401
 from ebisu_core.store.columns import Stored
 from ebisu_core.store.dialects import dialect_of
 
@@ -40,6 +40,10 @@ def prepare(connection: Connection) -> None:
         connection.execute(VERSION.insert().values(version_num=REVISIONS[-1]))
     else:
         migrate(connection)
+        # Even a command that only reads must find the hulls right.
+        from ebisu_core.store import membership
+
+        membership.rebuild(connection)
     for name, query in views.definitions(dialect).items():
         for statement in dialect.replace_view:
             connection.exec_driver_sql(statement.format(name, query))

@@ -133,7 +133,15 @@ class ReportFields(Stored, table=True):
     __tablename__ = "report_fields"
     __table_args__ = tuple(
         lookup("report_fields", column)
-        for column in ("imo", "name_key", "call_sign", "mmsi", "owner_key")
+        for column in (
+            "imo",
+            "name_key",
+            "call_sign",
+            "mmsi",
+            "owner_key",
+            "registration",
+            "registry_id",
+        )
     )
 
     report_id: int = given_key()

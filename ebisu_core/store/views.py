@@ -4,7 +4,9 @@ Confirmations are views too, so they always equal a rebuild, and imports need no
 """
 
 from ebisu_core.store.dialects import Dialect
+from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
+from ebisu_core.store.overlaps import overlaps
 from ebisu_core.store.tables import BLOCK
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS
 
@@ -126,9 +128,10 @@ def _reports(sql: Dialect) -> dict[str, str]:
                 began.data_date AS valid_from, ended.data_date AS valid_to,
                 p.until IS NULL AS is_current,
                 p.until IS NULL AND {in_force(sql, "f", _current_date(sql))} AS in_force,
-                l.file_name, r.row_number, r.layout_id, {fields}
+                l.file_name, r.row_number, r.layout_id, {fields}, m.hull_id
             FROM report_fields f
             JOIN report_spans p ON p.report_id = f.report_id
+            {member_of("m", "p", "f")}
             LEFT JOIN original_sources_vessels s ON s.source_id = {source}
             {at("began", "p.since", source)}
             {at("ended", "p.until", source)}
@@ -199,10 +202,5 @@ def _confirmations(sql: Dialect) -> dict[str, str]:
                     AS double precision) / 10 AS confidence_score,
                 name_key
             FROM current_identities GROUP BY vessel_key_hash, imo, name_key, flag""",
-        "source_overlap_analysis": """
-            WITH reported AS (SELECT DISTINCT vessel_key_hash, source FROM current_identities)
-            SELECT a.source AS source_1, b.source AS source_2, count(*) AS shared_vessels
-            FROM reported a
-            JOIN reported b ON b.vessel_key_hash = a.vessel_key_hash AND a.source < b.source
-            GROUP BY a.source, b.source""",
+        "source_overlap_analysis": overlaps("current_identities"),
     }

@@ -1,7 +1,9 @@
-"""How long each source's list may go unchanged."""
+"""Hulls and rulings; how long a list may go unchanged; whether a source awaits a good file."""
 
 import sqlalchemy as sa
 from alembic import op
+
+from ebisu_core.store.columns import BIG, TEXT, TIME
 
 revision = "0002"
 down_revision = "0001"
@@ -10,3 +12,37 @@ down_revision = "0001"
 def upgrade() -> None:
     op.add_column("original_sources_vessels", sa.Column("max_age_days", sa.Integer()))
     op.add_column("last_runs", sa.Column("awaits_file", sa.Boolean()))
+    for column in ("registration", "registry_id"):
+        given = sa.text(f"{column} IS NOT NULL")
+        op.create_index(
+            f"ix_report_fields_{column}",
+            "report_fields",
+            [column],
+            sqlite_where=given,
+            postgresql_where=given,
+        )
+    op.create_table(
+        "hull_members",
+        sa.Column("vessel_id", BIG, primary_key=True, autoincrement=False),
+        sa.Column("imo", TEXT, primary_key=True),
+        sa.Column("hull_id", TEXT, nullable=False, index=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "hull_evidence",
+        sa.Column("vessel_id", BIG, primary_key=True, autoincrement=False),
+        sa.Column("other_vessel_id", BIG, primary_key=True, autoincrement=False, index=True),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("reasons", TEXT, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "analyst_rulings",
+        sa.Column("ruling_id", sa.Integer(), primary_key=True),
+        sa.Column("one", TEXT, nullable=False),
+        sa.Column("other", TEXT, nullable=False),
+        sa.Column("is_same", sa.Boolean(), nullable=False),
+        sa.Column("reason", TEXT),
+        sa.Column("created_at", TIME, nullable=False),
+        sqlite_autoincrement=True,
+    )
