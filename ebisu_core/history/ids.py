@@ -102,16 +102,25 @@ def _claims(unsettled: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
 def _reclaimed(
     without_id: pl.DataFrame, reports: pl.DataFrame, retired: pl.DataFrame
 ) -> pl.DataFrame:
-    """Retired ids whose key has come back, as after a rollback that is undone."""
+    """Retired ids whose report has come back, as after a rollback that is undone, or else its key.
+
+    The report comes first, since several vessels can have had one key.
+    """
     keys = reports.select("report_id", "key")
     offers = retired.select("report_id", old_id="vessel_id").join(
         keys.filter(occurs_in("report_id", retired)), on="report_id"
     )
-    return (
-        without_id.join(keys.filter(occurs_in("key", offers)), on="report_id")
-        .join(offers, on="key")
-        .sort("old_id", "since", "report_id")
-        .unique("old_id", keep="first", maintain_order=True)
-        .unique("vessel_id", keep="first")
-        .select("vessel_id", "old_id")
-    )
+    takers = without_id.join(keys.filter(occurs_in("key", offers)), on="report_id")
+    found = []
+    for column in ("report_id", "key"):
+        matched = (
+            takers.join(offers, on=column)
+            .sort("old_id", "since", "report_id")
+            .unique("old_id", keep="first", maintain_order=True)
+            .unique("vessel_id", keep="first")
+            .select("vessel_id", "old_id")
+        )
+        takers = takers.filter(~occurs_in("vessel_id", matched))
+        offers = offers.filter(~occurs_in("old_id", matched))
+        found.append(matched)
+    return pl.concat(found)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ebisu_core.history.pairing import Matching, occurs_in
+from ebisu_core.history.pairing import Matching, Pairing, occurs_in
+from ebisu_core.history.traits import Describe
 
 #: A span holds from `since` up to, and not at, `until`. A rejected report has no vessel.
 SPANS = pl.Schema(
@@ -12,7 +13,12 @@ SPANS = pl.Schema(
 )
 
 _OPEN = pl.col("until").is_null()
-_LINK = ("vessel_id", "report_id")
+LINK = ("vessel_id", "report_id")
+
+
+def standing_at(moment: int) -> pl.Expr:
+    """True for the spans that hold at that moment."""
+    return (pl.col("since") <= moment) & (_OPEN | (pl.col("until") > moment))
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class Step:
     earlier: pl.DataFrame
     #: The identifier that each paired vessel was `paired_on`.
     pairs: pl.DataFrame
+    #: The `key` and hull number of each touched vessel whose key another hull has too.
+    shared: pl.DataFrame
 
     def reworded(self) -> pl.DataFrame:
         """The vessels that stayed, but with other reports: an `old_id` and a `new_id` of each."""
@@ -46,11 +54,24 @@ class Step:
 class Timeline:
     """Replays batches. New vessels get negative ids, which `ids.settle` makes permanent."""
 
-    def __init__(self, reports: pl.DataFrame, spans: pl.DataFrame, matching: Matching) -> None:
-        """`reports` holds every report's `report_id`, its `key`, and the matching's columns."""
+    def __init__(
+        self,
+        reports: pl.DataFrame,
+        spans: pl.DataFrame,
+        matching: Matching,
+        describe: Describe,
+        *,
+        by_name: bool,
+    ) -> None:
+        """`reports` holds every report's `report_id`, `hash`, `key` and the matching's columns.
+
+        `by_name` says that the source knows some of its vessels by no more than a name.
+        """
         self.reports = reports
         self.spans = spans
         self.matching = matching
+        self.describe = describe
+        self.by_name = by_name
         self._ids_issued = 0
 
     def rewind(self, moment: int) -> None:
@@ -61,7 +82,7 @@ class Timeline:
         )
 
     def present(self) -> pl.DataFrame:
-        return self.spans.filter(_OPEN).select(_LINK)
+        return self.spans.filter(_OPEN).select(LINK)
 
     def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
         """Applies the batch that lists these reports. Work grows with what changed."""
@@ -76,31 +97,41 @@ class Timeline:
 
         named = live.filter(listed) if partial else moved
         touched = occurs_in("key", named) if len(present) else pl.col("key").is_not_null()
-        new = live.filter(listed & touched)
+        new = self.matching.grouped(live.filter(listed & touched))
         if partial:
             touched = occurs_in("key", live.filter(stood & self.matching.resembles(new)))
-        old = live.filter(stood & touched).join(present, on="report_id")
-        pairs = self.matching.pair(old, new)
+        old = self.matching.regrouped(live.filter(stood & touched).join(present, on="report_id"))
+        stayed = self._paired(old, new, after_absence=False)
         if partial:
-            old = old.filter(occurs_in("vessel_id", pairs) | occurs_in("key", new))
+            replaced = occurs_in("vessel_id", stayed.pairs) | occurs_in("group", new) | listed
+            old = old.filter(replaced.any().over("vessel_id"))
 
-        unpaired = new.filter(~occurs_in("key", pairs))
-        departed = self._departed(unpaired, present)
-        returns = self.matching.pair(departed, unpaired)
-        unpaired = unpaired.filter(~occurs_in("key", returns))
-        new_ids = self._provisional_ids(unpaired)
-        ids = pl.concat([pairs, returns, new_ids], how="diagonal")
+        departed = self.matching.regrouped(self._departed(stayed.new, present))
+        returns = self._paired(departed, stayed.new, after_absence=True)
+        pairs, new_ids = (
+            pl.concat([stayed.pairs, returns.pairs]),
+            self._provisional_ids(returns.new),
+        )
+        ids = pl.concat([pairs, new_ids], how="diagonal")
 
-        before = old.select(_LINK)
-        after = new.select("report_id", "key").join(ids, on="key").select(_LINK)
-        returned = departed.filter(occurs_in("vessel_id", returns))
+        before = old.select(LINK)
+        after = new.select("report_id", "group").join(ids, on="group").select(LINK)
+        returned = departed.filter(occurs_in("vessel_id", returns.pairs))
         earlier = [
-            returned.select(*_LINK, former_id="vessel_id"),
-            self._predecessors(unpaired, new_ids),
+            returned.select(*LINK, former_id="vessel_id"),
+            self._predecessors(returns.new, new_ids),
         ]
         rejected = moved.filter(pl.col("key").is_null())
         self._move(moment, before, after, rejected.filter(stood), rejected.filter(listed))
-        return Step(before, after, pl.concat(earlier), pl.concat([pairs, returns]))
+        shared = new.filter("is_shared").select("key", self.matching.hull_number).unique()
+        return Step(before, after, pl.concat(earlier), pairs, shared)
+
+    def _paired(self, old: pl.DataFrame, new: pl.DataFrame, *, after_absence: bool) -> Pairing:
+        pairing = Pairing(old, new, self.matching, self.describe, after_absence=after_absence)
+        pairing.on_identifiers()
+        if self.by_name:
+            pairing.on_traits()
+        return pairing
 
     def _departed(self, unpaired: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
         """The last reports of removed vessels that an unpaired report might be about."""
@@ -115,33 +146,33 @@ class Timeline:
         )
         last = gone.filter(pl.col("until") == pl.col("until").max().over("vessel_id"))
         return self.reports.filter(occurs_in("report_id", last)).join(
-            last.select(_LINK), "report_id"
+            last.select(LINK), "report_id"
         )
 
     def _provisional_ids(self, unpaired: pl.DataFrame) -> pl.DataFrame:
-        keys = unpaired.select(pl.col("key").unique(maintain_order=True))
-        first, self._ids_issued = self._ids_issued + 1, self._ids_issued + len(keys)
-        return keys.with_columns(vessel_id=-pl.int_range(first, self._ids_issued + 1))
+        groups = unpaired.select(pl.col("group").unique(maintain_order=True))
+        first, self._ids_issued = self._ids_issued + 1, self._ids_issued + len(groups)
+        return groups.with_columns(vessel_id=-pl.int_range(first, self._ids_issued + 1))
 
     def _predecessors(self, unpaired: pl.DataFrame, new_ids: pl.DataFrame) -> pl.DataFrame:
-        """For each new vessel, the latest report of a related one."""
+        """For each new vessel, the latest report that had its hull number."""
         if self.spans.is_empty() or unpaired.is_empty():
-            return pl.DataFrame(schema=dict.fromkeys((*_LINK, "former_id"), pl.Int64))
-        related_by = self.matching.related_by
-        relatives = self.reports.filter(occurs_in(related_by, unpaired))
+            return pl.DataFrame(schema=dict.fromkeys((*LINK, "former_id"), pl.Int64))
+        number = self.matching.hull_number
+        relatives = self.reports.filter(occurs_in(number, unpaired))
         latest = (
             self.spans.filter(occurs_in("report_id", relatives))
             .drop_nulls("vessel_id")
-            .join(relatives.select("report_id", "key", "hash", related_by), on="report_id")
+            .join(relatives.select("report_id", "key", "hash", number), on="report_id")
             .sort("until", "since", "key", "hash", descending=True)
-            .unique(related_by, keep="first", maintain_order=True)
-            .select(related_by, "report_id", former_id="vessel_id")
+            .unique(number, keep="first", maintain_order=True)
+            .select(number, "report_id", former_id="vessel_id")
         )
         return (
-            latest.join(unpaired.select(related_by, "key"), on=related_by, maintain_order="left")
-            .unique("key", keep="first")
-            .join(new_ids, on="key")
-            .select(*_LINK, "former_id")
+            latest.join(unpaired.select(number, "group"), on=number, maintain_order="left")
+            .unique("group", keep="first")
+            .join(new_ids, on="group")
+            .select(*LINK, "former_id")
         )
 
     def _move(
@@ -152,8 +183,8 @@ class Timeline:
         rejects_gone: pl.DataFrame,
         rejects_come: pl.DataFrame,
     ) -> None:
-        opened = after.join(before, on=_LINK, how="anti") if len(before) else after
-        closed = before.join(after, on=_LINK, how="anti") if len(before) else before
+        opened = after.join(before, on=LINK, how="anti") if len(before) else after
+        closed = before.join(after, on=LINK, how="anti") if len(before) else before
         closing = _OPEN & (occurs_in("report_id", closed) | occurs_in("report_id", rejects_gone))
         continuing = after.filter(occurs_in("vessel_id", closed))
         successors = continuing.group_by("vessel_id").agg(successor_id=pl.col("report_id").max())

@@ -1,22 +1,21 @@
-"""Drift: what a batch says once, instead of as a change to every vessel."""
+"""What a batch says once, instead of as a change to every vessel."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
 from ebisu_core.ledger import Ledger, layouts, reports
+from ebisu_core.ledger.comparing import Compared
 from ebisu_core.store.tables import LayoutRow, Record
 from ebisu_core.text import count, fold
-from ebisu_core.vessels.changes import Judge
 
 _SAMPLE = 20
 
 
-def about(
+def of_layout(
     ledger: Ledger,
     record: Record,
     previous: Record | None,
-    judge: Judge,
     reworded: pl.DataFrame,
     vessels: int,
 ) -> list[str]:
@@ -28,19 +27,41 @@ def about(
         if absent := [name for name in new.unsupplied if name in declared]:
             notices.append(f"the file has no column for {_few(absent)}")
     elif previous.layout_id != record.layout_id:
-        notices += _layout_drift(ledger.session.get_one(LayoutRow, previous.layout_id), new)
-    elif len(reworded) > max(vessels / 2, 2) and (columns := _restless(ledger, new, reworded)):
+        notices += _changed_columns(ledger.session.get_one(LayoutRow, previous.layout_id), new)
+    elif len(reworded) > max(vessels / 2, 2) and (
+        columns := _always_changing(ledger, new, reworded)
+    ):
         notices.append(
             f"{_few(columns)} changed in most rows, and no vessel with it: "
             "if that happens in every download, list it under `volatile`"
         )
-    return notices + [
+    return notices
+
+
+def of_comparison(compared: Compared) -> list[str]:
+    incomparable = [
         f"{field} is in another scheme for {count(number, 'vessel')}, so it was not compared"
-        for field, number in sorted(judge.incomparable.items())
+        for field, number in sorted(compared.incomparable.items())
+    ]
+    return incomparable + [
+        f"{count(number, 'vessel')}{f' flagged {flag}' if flag else ''} changed in length or "
+        "tonnage at once: the fleet seems to have been remeasured, so that adds no risk"
+        for flag, number in sorted(compared.remeasured.items())
     ]
 
 
-def _layout_drift(old: LayoutRow, new: LayoutRow) -> list[str]:
+def of_shared_keys(shared: pl.DataFrame) -> list[str]:
+    """`shared` has a `key` and an `imo` for each vessel whose key another has too."""
+    clashes = shared.drop_nulls().sort("key", "imo").group_by("key", maintain_order=True).agg("imo")
+    named = [
+        f"{key.replace(':', ' ', 1)} ({_few(numbers, str)})" for key, numbers in clashes.iter_rows()
+    ]
+    if not named:
+        return []
+    return [f"several IMO numbers under one id, each kept as a vessel: {_few(named, str)}"]
+
+
+def _changed_columns(old: LayoutRow, new: LayoutRow) -> list[str]:
     def lacking(headers: list[str], others: list[str]) -> list[str]:
         known = set(map(fold, others))
         return [header for header in headers if fold(header) not in known]
@@ -54,7 +75,7 @@ def _layout_drift(old: LayoutRow, new: LayoutRow) -> list[str]:
     return [f"the layout changed; {'; '.join(said)}"] if said else []
 
 
-def _restless(ledger: Ledger, layout: LayoutRow, reworded: pl.DataFrame) -> list[str]:
+def _always_changing(ledger: Ledger, layout: LayoutRow, reworded: pl.DataFrame) -> list[str]:
     """The columns that differ in every one of a few reworded rows."""
     sample = reworded.sort("old_id").head(_SAMPLE)
     sides = []
@@ -69,6 +90,6 @@ def _restless(ledger: Ledger, layout: LayoutRow, reworded: pl.DataFrame) -> list
     ]
 
 
-def _few(names: Iterable[str], most: int = 6) -> str:
-    quoted = list(map(repr, names))
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if quoted[most:] else "")
+def _few(names: Iterable[str], show: Callable[[str], str] = repr, most: int = 6) -> str:
+    shown = list(map(show, names))
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")

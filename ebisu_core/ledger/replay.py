@@ -1,15 +1,16 @@
 """Replays a source's batches, and writes the spans and counts that come out differently."""
 
 import logging
-from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 from sqlmodel import select
 
 from ebisu_core.history import ids, sets
-from ebisu_core.history.pairing import among
+from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
-from ebisu_core.ledger import Ledger, change_log, keys, layouts, notices, spans
+from ebisu_core.ledger import Ledger, change_log, keys, layouts, notices, spans, states
+from ebisu_core.ledger.comparing import Compared, Comparison
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import (
     Batch,
@@ -22,12 +23,9 @@ from ebisu_core.store.tables import (
     Span,
 )
 from ebisu_core.vessels import identity, risk
-from ebisu_core.vessels.changes import CHANGES, Judge
+from ebisu_core.vessels.changes import ChangeFinder
 
 log = logging.getLogger("ebisu")
-
-#: Vessels are compared this many at a time, so that memory does not grow with the change.
-CHUNK = 50_000
 
 
 class Replay:
@@ -38,12 +36,16 @@ class Replay:
         self.session = ledger.session
         self.connection = ledger.connection
         self.keys = keys.load(ledger)
-        self.layouts = layouts.stored(ledger)
+        self.unsupplied = {key: set(row.unsupplied) for key, row in layouts.stored(ledger).items()}
+        self.days = {record.moment: str(record.data_date) for record in self.records.batches}
+        self.weak = list(filter(identity.is_weak, ledger.binding.identifiers))
 
     def run(self, moment: int) -> None:
         source_id, block = self.source.source_id, self.ledger.block
         stored = spans.load(self.session, source_id, moment)
-        timeline = Timeline(self.keys, stored, keys.matching(self.ledger.binding))
+        matching = keys.matching(self.ledger.binding)
+        describe = partial(states.describe, self.connection, self.weak)
+        timeline = Timeline(self.keys, stored, matching, describe, by_name=bool(self.weak))
         timeline.rewind(moment)
 
         batches = self.records.batches
@@ -78,19 +80,15 @@ class Replay:
     ) -> tuple[Batch, pl.DataFrame]:
         members = sets.unpack_ids(self.records.members(record))
         step = timeline.advance(record.moment, members, partial=record.is_partial)
-        judge = Judge(
-            {layout_id: row.unsupplied for layout_id, row in self.layouts.items()},
-            baddie=self.source.category == "BADDIE",
-            weights=self.ledger.binding.weights,
-        )
         # A first batch counts as new, but nothing has changed.
-        changes = pl.concat([CHANGES.to_frame(), *(self._changes(step, judge) if previous else ())])
+        compared = self._compared(timeline, step, previous, record) if previous else Compared()
+        changes = compared.changes
         kinds = dict(changes["change_type"].value_counts().rows())
         present = timeline.present()
         vessels = present["vessel_id"].drop_nulls().n_unique()
         new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
 
-        reworded = step.reworded().filter(~among("vessel_id", changes))
+        reworded = step.reworded().filter(~occurs_in("vessel_id", changes))
         scores = self.keys.select("report_id", "completeness", "has_problem")
         listed = scores.filter(pl.col("report_id").is_in(members.implode()))
         summary = Batch(
@@ -109,33 +107,33 @@ class Replay:
             high_risk=int((changes["risk_score"] >= risk.HIGH).sum()),
             problems=int(listed["has_problem"].sum()),
             completeness=listed.select(pl.col("completeness").mean().round(3)).item(),
-            notices=notices.about(self.ledger, record, previous, judge, reworded, vessels),
+            notices=[
+                *notices.of_layout(self.ledger, record, previous, reworded, vessels),
+                *notices.of_comparison(compared),
+                *notices.of_shared_keys(step.shared),
+            ],
         )
-        weak = pl.col("vessel_id").is_in(self._weak(step).implode())
+        weak = pl.col("vessel_id").is_in(self._known_by_name(step).implode())
         logged = changes.with_columns(batch_id=pl.lit(record.record_id, pl.Int64), is_weak=weak)
         return summary, logged
 
-    def _changes(self, step: Step, judge: Judge) -> Iterator[pl.DataFrame]:
-        sides = (step.before, step.after, step.earlier)
-        touched = pl.concat([step.before, step.after]).select(pl.col("vessel_id").unique().sort())
-        for vessels in touched.iter_slices(CHUNK):
-            links = [side.filter(among("vessel_id", vessels)) for side in sides]
-            wanted = pl.concat(side.select("report_id") for side in links)
-            layout_ids = self.keys.select("report_id", "layout_id")
-            fields = bulk.read(self.connection, ReportFields, wanted["report_id"]).join(
-                layout_ids.filter(among("report_id", wanted)), on="report_id"
-            )
-            yield judge.changes(*(side.join(fields, on="report_id") for side in links))
+    def _compared(self, timeline: Timeline, step: Step, old: Record, new: Record) -> Compared:
+        baddie = self.source.category == "BADDIE"
+        finder = ChangeFinder(self.unsupplied, baddie, self.ledger.binding.weights)
+        comparison = Comparison(
+            self.connection, finder, timeline.spans, self.days, old.moment, new.moment
+        )
+        return comparison.of(step.before, step.after, step.earlier)
 
-    def _weak(self, step: Step) -> pl.Series:
-        """The vessels that are known, or were paired, by name alone."""
-        weak = list(filter(identity.is_weak, self.ledger.binding.identifiers))
-        if not weak:
+    def _known_by_name(self, step: Step) -> pl.Series:
+        """The touched vessels that have no stronger identifier, or were paired without one."""
+        if not self.weak:
             return pl.Series(dtype=pl.Int64)
-        by_name = pl.col("key").str.split(":").list.first().is_in(list(map(identity.label, weak)))
-        named = self.keys.filter(by_name)
-        known = pl.concat([step.before, step.after]).filter(among("report_id", named))
-        paired = step.pairs.filter(pl.col("paired_on").is_in(list(map(identity.column, weak))))
+        labels = list(map(identity.label, self.weak))
+        named = self.keys.filter(pl.col("key").str.split(":").list.first().is_in(labels))
+        known = pl.concat([step.before, step.after]).filter(occurs_in("report_id", named))
+        weak_steps = [ON_TRAITS, *map(identity.column, self.weak)]
+        paired = step.pairs.filter(pl.col("paired_on").is_in(weak_steps))
         return pl.concat([known["vessel_id"], paired["vessel_id"]])
 
     def _write_summaries(self, summaries: list[Batch], moment: int) -> None:

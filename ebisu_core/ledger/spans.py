@@ -4,7 +4,7 @@ import polars as pl
 from sqlmodel import Session
 
 from ebisu_core.history import sets
-from ebisu_core.history.pairing import among
+from ebisu_core.history.pairing import occurs_in
 from ebisu_core.history.timeline import SPANS
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import PackedSpans, Span, block_of
@@ -27,7 +27,7 @@ def save(
     session.merge(PackedSpans(source_id=source_id, frame=sets.pack(wanted)))
     if len(stored):
         recent = pl.max_horizontal("since", "until") >= moment
-        affected = among("report_id", pl.concat([stored.filter(recent), wanted.filter(recent)]))
+        affected = occurs_in("report_id", pl.concat([stored.filter(recent), wanted.filter(recent)]))
         stored, wanted = stored.filter(affected), wanted.filter(affected)
 
     return bulk.sync(session.connection(), Span, "report_id", stored, wanted)

@@ -3,120 +3,148 @@
 import json
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
+from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
+from sqlmodel import Session
 
-from ebisu_core.queries.rows import Row, rows
-from ebisu_core.store import bulk
-from ebisu_core.store.tables import BLOCK, ReportFields
+from ebisu_core.history.pairing import occurs_in
+from ebisu_core.history.timeline import LINK, standing_at
+from ebisu_core.ledger import spans
+from ebisu_core.ledger.comparing import Comparison
+from ebisu_core.queries import batches
+from ebisu_core.queries.batches import Batch
+from ebisu_core.queries.changes import Difference
+from ebisu_core.queries.typed import rows, rows_for
 from ebisu_core.text import fold
 from ebisu_core.vessels.changes import ChangeFinder
 
-_LINKS = pl.Schema(
-    {"vessel_id": pl.Int64, "report_id": pl.Int64, "layout_id": pl.Int64}
-    | {"is_old": pl.Boolean, "is_new": pl.Boolean}
-)
+
+class CellDifference(TypedDict):
+    change_type: str
+    #: None for a rejected row.
+    vessel_id: int | None
+    name: str | None
+    column: str
+    old: str | None
+    new: str | None
 
 
-def vessels(connection: Connection, old: Row, new: Row, weights: Mapping[str, float]) -> list[Row]:
+class _Layout(TypedDict):
+    layout_id: int
+    unsupplied: list[str]
+    category: str
+
+
+class _Label(TypedDict):
+    report_id: int
+    name: str | None
+    imo: str | None
+    flag: str | None
+
+
+class _Report(TypedDict):
+    report_id: int
+    cells: list[str | None]
+    headers: list[str]
+    name: str | None
+
+
+def vessels(
+    connection: Connection, old: Batch, new: Batch, weights: Mapping[str, float]
+) -> list[Difference]:
     """What changed in meaning from one batch to another, shaped like the change log."""
-    links = _links(connection, old, new).drop_nulls("vessel_id")
-    reports = links.join(bulk.read(connection, ReportFields, links["report_id"]), on="report_id")
-    layouts = rows(
-        connection,
-        """SELECT y.layout_id, y.unsupplied, s.category FROM source_layouts y
-        JOIN original_sources_vessels s ON s.source_id = y.source_id WHERE s.name = :source""",
-        source=new["source"],
-    )
-    unsupplied = {layout["layout_id"]: layout["unsupplied"] for layout in layouts}
-    finder = ChangeFinder(unsupplied, layouts[0]["category"] == "BADDIE", weights)
-    changes = finder.changes(reports.filter("is_old"), reports.filter("is_new"), reports.clear())
-    labels = reports.select("report_id", "name", "imo", "flag").unique()
-    labelled = changes.with_columns(
+    history = _spans(connection, new)
+    sides = [side.drop_nulls() for side in _versions(history, old, new)]
+    touched = pl.concat(_differing(sides))
+    before, after = (side.filter(occurs_in("vessel_id", touched)) for side in sides)
+    days = {b["moment"]: b["data_date"] for b in batches.standing(connection, new["source"])}
+    finder = _finder(connection, new["source_id"], weights)
+    comparison = Comparison(connection, finder, history, days, old["moment"], new["moment"])
+    changes = comparison.of(before, after, before.clear()).changes.with_columns(
         report_id=pl.coalesce("current_report_id", "previous_report_id")
-    ).join(labels, on="report_id", maintain_order="left")
-    shown = ("change_type", "vessel_id", "name", "imo", "flag", "risk_score")
+    )
+    query = "SELECT report_id, name, imo, flag FROM report_fields WHERE report_id IN :keys"
+    labels = {r["report_id"]: r for r in rows_for(connection, _Label, query, changes["report_id"])}
     return [
-        {"source": new["source"], "as_of": new["data_date"]}
-        | {name: change[name] for name in shown}
-        | {name: json.loads(change[name]) for name in ("changed_fields", "risk_reasons")}
-        for change in labelled.iter_rows(named=True)
+        Difference(
+            source=new["source"],
+            as_of=new["data_date"],
+            change_type=change["change_type"],
+            vessel_id=change["vessel_id"],
+            name=labels[change["report_id"]]["name"],
+            imo=labels[change["report_id"]]["imo"],
+            flag=labels[change["report_id"]]["flag"],
+            risk_score=change["risk_score"],
+            changed_fields=json.loads(change["changed_fields"]),
+            risk_reasons=json.loads(change["risk_reasons"]),
+        )
+        for change in changes.iter_rows(named=True)
     ]
 
 
-def cells(connection: Connection, old: Row, new: Row) -> Iterator[Row]:
+def cells(connection: Connection, old: Batch, new: Batch) -> Iterator[CellDifference]:
     """Each cell that differs, in spelling or in meaning, tracked or not."""
-    links = _links(connection, old, new).filter(pl.col("is_old") != pl.col("is_new"))
-    condition, values = bulk.among(connection, links["report_id"].alias("r.report_id"))
-    found = rows(
-        connection,
-        f"""SELECT r.report_id, r.cells, y.headers, f.name FROM reports r
+    gone, come = _differing(_versions(_spans(connection, new), old, new))
+    links = pl.concat([gone.with_columns(is_old=True), come.with_columns(is_old=False)])
+    query = """SELECT r.report_id, r.cells, y.headers, f.name FROM reports r
         JOIN source_layouts y ON y.layout_id = r.layout_id
-        LEFT JOIN report_fields f ON f.report_id = r.report_id WHERE {condition}""",
-        **values,
-    )
-    reports = {report["report_id"]: report for report in found}
-    sides = (pl.col("report_id").filter(side).sort().alias(side) for side in ("is_old", "is_new"))
+        LEFT JOIN report_fields f ON f.report_id = r.report_id WHERE r.report_id IN :keys"""
+    reports = {r["report_id"]: r for r in rows_for(connection, _Report, query, links["report_id"])}
+    ids, is_old = pl.col("report_id"), pl.col("is_old")
     # Rejected rows belong to no vessel, so nothing pairs them.
-    owner = pl.coalesce("vessel_id", -pl.col("report_id")).alias("owner")
-    grouped = links.group_by(owner, "vessel_id").agg(sides).sort("owner").drop("owner")
-    for vessel_id, old_ids, new_ids in grouped.iter_rows():
-        before, after = ([reports[i] for i in ids] for ids in (old_ids, new_ids))
-        for one, other in _aligned(before, after):
-            about = {
-                "change_type": "UPDATED" if one and other else "NEW" if other else "REMOVED",
-                "vessel_id": vessel_id,
-                "name": (other or one)["name"],
-            }
-            yield from (about | cell for cell in _differences(one, other))
-
-
-def _aligned(before: list[Row], after: list[Row]) -> Iterator[tuple[Row, ...]]:
-    """Pairs a vessel's old rows with its new ones, in the order of their cells."""
-    ordered = (
-        sorted(side, key=lambda row: str(sorted(_named(row).items()))) for side in (before, after)
+    grouped = links.group_by("vessel_id", owner=pl.coalesce("vessel_id", -ids)).agg(
+        old=ids.filter(is_old).sort(), new=ids.filter(~is_old).sort()
     )
-    return zip_longest(*ordered, fillvalue={})
+    for vessel_id, _, *sides in grouped.sort("owner").iter_rows():
+        # A vessel's old rows are paired with its new ones in the order of their cells.
+        before, after = (
+            sorted((reports[i] for i in side), key=lambda report: sorted(_filled(report).items()))
+            for side in sides
+        )
+        for one, other in zip_longest(before, after):
+            yield from _differences(vessel_id, one, other)
 
 
-def _named(report: Row) -> dict[str, tuple[str, str]]:
-    named = zip(report.get("headers", ()), report.get("cells", ()), strict=True)
+def _finder(connection: Connection, source_id: int, weights: Mapping[str, float]) -> ChangeFinder:
+    query = """SELECT y.layout_id, y.unsupplied, s.category FROM source_layouts y
+        JOIN original_sources_vessels s USING (source_id) WHERE source_id = :source_id"""
+    layouts = rows(connection, _Layout, query, source_id=source_id)
+    unsupplied = {layout["layout_id"]: set(layout["unsupplied"]) for layout in layouts}
+    return ChangeFinder(unsupplied, layouts[0]["category"] == "BADDIE", weights)
+
+
+def _spans(connection: Connection, batch: Batch) -> pl.DataFrame:
+    with Session(connection) as session:
+        return spans.load(session, batch["source_id"], batch["moment"])
+
+
+def _versions(history: pl.DataFrame, *both: Batch) -> list[pl.DataFrame]:
+    return [history.filter(standing_at(batch["moment"])).select(LINK) for batch in both]
+
+
+def _differing(versions: list[pl.DataFrame]) -> list[pl.DataFrame]:
+    """The links that only the first version has, and those that only the second has."""
+    pairs = zip(versions, reversed(versions), strict=True)
+    return [one.join(other, on=LINK, how="anti", nulls_equal=True) for one, other in pairs]
+
+
+def _filled(report: _Report | None) -> dict[str, tuple[str, str]]:
+    """The header and cell of each filled column, under a name that outlasts a respelt header."""
+    named = zip(report["headers"], report["cells"], strict=True) if report else ()
     return {fold(header) or header: (header, cell) for header, cell in named if cell is not None}
 
 
-def _differences(one: Row, other: Row) -> Iterator[Row]:
-    before, after = _named(one), _named(other)
+def _differences(
+    vessel_id: int | None, one: _Report | None, other: _Report | None
+) -> Iterator[CellDifference]:
+    kind = "UPDATED" if one and other else "NEW" if other else "REMOVED"
+    name = next(report["name"] for report in (other, one) if report)
+    before, after = _filled(one), _filled(other)
     for column, (header, _) in (before | after).items():
         old, new = (side[column][1] if column in side else None for side in (before, after))
         if old != new:
-            yield {"column": header, "old": old, "new": new}
-
-
-def _links(connection: Connection, old: Row, new: Row) -> pl.DataFrame:
-    """The reports, in either version, of the vessels whose reports differ between the two."""
-
-    def stood(span: str, moment: str) -> str:
-        return f"({span}.since <= :{moment} AND ({span}.until IS NULL OR {span}.until > :{moment}))"
-
-    def in_source(span: str) -> str:
-        return f"{span}.report_id BETWEEN :first AND CAST(:first AS bigint) + {BLOCK - 1}"
-
-    moved = f"{in_source('x')} AND {stood('x', 'old')} <> {stood('x', 'new')}"
-    links = bulk.query(
-        connection,
-        f"""
-        SELECT p.vessel_id, p.report_id, r.layout_id, {stood("p", "old")}, {stood("p", "new")}
-        FROM report_spans p JOIN reports r ON r.report_id = p.report_id
-        WHERE p.vessel_id IN (SELECT x.vessel_id FROM report_spans x WHERE {moved})
-        UNION ALL
-        SELECT NULL, x.report_id, NULL, {stood("x", "old")}, {stood("x", "new")}
-        FROM report_spans x WHERE {moved} AND x.vessel_id IS NULL""",
-        _LINKS,
-        first=new["source_id"] * BLOCK,
-        old=old["moment"],
-        new=new["moment"],
-    )
-    # A report that left and came back has one span in each version.
-    merged = links.group_by("vessel_id", "report_id", "layout_id").agg(pl.all().any())
-    return merged.filter(pl.col("is_old") | pl.col("is_new"))
+            yield CellDifference(
+                change_type=kind, vessel_id=vessel_id, name=name, column=header, old=old, new=new
+            )

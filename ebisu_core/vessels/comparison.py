@@ -11,7 +11,10 @@ from anyascii import anyascii
 from ebisu_core.vessels import measures, names
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS, PERIOD_FIELDS
 
+#: A vessel's fields at one time, by name. Which fields there are is data, not code.
 State = Mapping[str, Any]
+#: The old and the new value of each field that differs.
+Changed = dict[str, list[Any]]
 #: A report's `name` and `name_key`.
 Name = tuple[str, str]
 
@@ -37,7 +40,7 @@ def same_name(one: Name, other: Name) -> bool:
     """
     (first, first_key), (second, second_key) = one, other
     return (
-        _without_padding(first_key) == _without_padding(second_key)
+        without_padding(first_key) == without_padding(second_key)
         or _unpadded(first) == _unpadded(second)
         or _is_damaged_copy(first, second)
         or _is_damaged_copy(second, first)
@@ -59,10 +62,8 @@ def name_groups(spellings: Iterable[Name]) -> dict[str, str]:
     return groups
 
 
-def differences(
-    old: State, new: State, unsupplied: Collection[str]
-) -> tuple[dict[str, list[Any]], list[str]]:
-    """The changed fields as [old, new], and those that differ but cannot be compared.
+def differences(old: State, new: State, unsupplied: Collection[str]) -> tuple[Changed, list[str]]:
+    """The changed fields, and those that differ but cannot be compared.
 
     `unsupplied` are the fields that either state's layout lacks.
     """
@@ -144,7 +145,7 @@ def _is_damaged_copy(damaged: str, whole: str) -> bool:
     return bool(re.fullmatch("[A-Z]{0,2}".join(parts), "".join(_unpadded(whole))))
 
 
-def _without_padding(key: str) -> str:
+def without_padding(key: str) -> str:
     return re.sub("(?<![0-9])0+(?=[0-9])", "", key)
 
 

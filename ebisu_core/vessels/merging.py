@@ -12,8 +12,9 @@ from ebisu_core.vessels.values import unite
 def merge_reports(reports: pl.DataFrame) -> pl.DataFrame:
     """One row per `vessel_id`. Periods are united, and all else comes from the leading report.
 
-    That is the one in force (if the frame has `in_force`), then one not withdrawn, then the
-    latest. Content breaks ties, so that the order of rows never matters.
+    That is the one in force (if the frame has `in_force`), then the latest. A withdrawal is the
+    latest if it begins on or after the day on which the other reports end. Content breaks ties,
+    so that the order of rows never matters.
     """
     shared = reports["vessel_id"].is_duplicated()
     if not shared.any():
@@ -21,11 +22,14 @@ def merge_reports(reports: pl.DataFrame) -> pl.DataFrame:
     several = reports.filter(shared)
     periods = pl.concat_str(*PERIOD_FIELDS, ignore_nulls=True)
     open_ended = periods.str.replace_all('"to":null', '"to":"9999"', literal=True)
+    began, ends = _latest(periods, "from"), _latest(open_ended, "to")
+    withdrawn = pl.col("status").eq_missing("withdrawn")
     precedence = [
         *([pl.col("in_force")] if "in_force" in reports else []),
-        pl.col("status").ne_missing("withdrawn"),
-        open_ended.str.extract_all('"to":"[0-9-]+"').list.max(),
-        periods.str.extract_all('"from":"[0-9-]+"').list.max(),
+        pl.when(withdrawn).then(began).otherwise(ends.fill_null("0000")),
+        withdrawn,
+        ends,
+        began,
         pl.concat_str(pl.col(SCHEMA.names()).cast(pl.String).fill_null(""), separator="|")
         .str.to_uppercase()
         .str.replace_all(" ", "", literal=True),
@@ -41,6 +45,10 @@ def merge_reports(reports: pl.DataFrame) -> pl.DataFrame:
         for name in PERIOD_FIELDS
     )
     return pl.concat([reports.filter(~shared), merged.with_columns(united).select(reports.columns)])
+
+
+def _latest(periods: pl.Expr, part: str) -> pl.Expr:
+    return periods.str.extract_all(f'"{part}":"[0-9-]+"').list.max().str.extract("([0-9-]+)")
 
 
 def _united(lists: list[str]) -> str | None:

@@ -25,7 +25,39 @@ def test_rows_of_one_vessel_unite_their_periods_and_show_the_one_in_force(projec
     project.load(rows[::-1], "2025-09-01")
     [found] = project.vessels()
     assert (found["name"], found["in_force"]) == ("FUTURE", False)
-    assert kinds(project) == []
+    [change] = project.json("changes")
+    assert change["changed_fields"] == {"name": ["PRESENT", "FUTURE"]}
+    assert project.json("diff", "--source", "a")[0]["changed_fields"] == change["changed_fields"]
+
+
+def test_a_change_to_the_row_in_force_is_logged_though_a_later_row_has_none(project):
+    future = vessel(0, From="2027-01-01", To="2027-12-31")
+    project.load([vessel(0), future], JAN)
+    project.load([vessel(0, Name="ZULU", Flag="TGO"), future], FEB)
+    for [change] in (project.json("changes"), project.json("diff", "--source", "a")):
+        assert (change["name"], change["risk_reasons"]) == ("ZULU", ["renamed", "reflagged"])
+
+
+def test_a_withdrawal_that_follows_the_other_rows_leads(lite):
+    lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"status": "Status"}}})
+    active = {"From": "2010-01-01", "To": "2015-05-31", "Status": "active"}
+    rows = [
+        *(vessel(n, **active) for n in (0, 1, 2)),
+        vessel(0, From="2015-06-01", To="2015-06-01", Status="withdrawn"),
+        vessel(1, From="2008-01-01", To="2009-12-31", Status="withdrawn"),
+        vessel(2, From="", To="", Status="withdrawn"),
+    ]
+    for ordered, day in ((rows, JAN), (rows[::-1], FEB)):
+        lite.load(ordered, day)
+        assert [found["status"] for found in lite.vessels()] == ["withdrawn", "active", "active"]
+
+
+def test_a_column_that_comes_back_is_compared_with_its_last_value(project):
+    project.load(A, JAN)
+    project.load([{k: v for k, v in row.items() if k != "Length"} for row in A], FEB)
+    project.load(edit(A, "ALFA", Length="99"), MAR)
+    [change] = project.json("changes")
+    assert (change["as_of"], change["changed_fields"]) == (MAR, {"length_m": [20.5, 99]})
 
 
 def test_an_exact_repeat_is_a_report_of_its_own(project):
