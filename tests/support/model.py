@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -11,6 +14,13 @@ class Row(NamedTuple):
     name: str
     flag: str
     call_sign: str | None
+    #: An extra.
+    licence: str | None = None
+    start: str | None = None
+    end: str | None = None
+
+    def in_force(self, day):
+        return (self.start or day) <= day <= (self.end or day)
 
 
 @dataclass
@@ -22,11 +32,8 @@ class Record:
     withdrawn: bool = False
 
 
-IDENTIFIERS = (
-    lambda row: row.registry_id,
-    lambda row: row.imo,
-    lambda row: row.call_sign and (row.flag, row.call_sign),
-)
+REGISTRY_ID, IMO = attrgetter("registry_id"), attrgetter("imo")
+IDENTIFIERS = (REGISTRY_ID, IMO, lambda row: row.call_sign and (row.flag, row.call_sign))
 
 
 def key(row):
@@ -36,24 +43,58 @@ def key(row):
     return None
 
 
-def conflict(old, new):
-    for field in ("registry_id", "imo"):
-        if getattr(old, field) and getattr(new, field):
-            return getattr(old, field) != getattr(new, field)
-    return False
+class Vessel(NamedTuple):
+    """The rows that one version has for one vessel."""
+
+    rows: frozenset[Row]
+    #: Whether that version gave its key to several IMO numbers.
+    is_shared: bool
+
+    def values(self, read):
+        return set(filter(None, map(read, self.rows)))
+
+    def group(self):
+        return {(*self.values(key), *self.values(IMO))}
+
+    def marks(self):
+        return {mark for row in self.rows for mark in (row.imo, row.name, row.call_sign) if mark}
 
 
-def pair(old, new):
-    """Moves what pairs out of `old` (rows by vessel) and `new` (a list of rows)."""
+def vessels(rows):
+    """Rows with one key are one vessel, unless they have different IMO numbers."""
+    groups = defaultdict(set)
+    for row in filter(key, rows):
+        is_shared = len({other.imo for other in rows if other.imo and key(other) == key(row)}) > 1
+        groups[key(row), is_shared and row.imo, is_shared].add(row)
+    return [Vessel(frozenset(rows), group[2]) for group, rows in groups.items()]
+
+
+def is_possible(old, new, after_absence):
+    if after_absence and old.marks().isdisjoint(new.marks()):
+        return False
+    anchors = [(old.values(anchor), new.values(anchor)) for anchor in (REGISTRY_ID, IMO)]
+    stated = [before == after for before, after in anchors if before and after]
+    return all(stated if new.is_shared else stated[:1])
+
+
+def pair(old, new, after_absence=False):
+    """Moves what pairs out of `old` (vessels by number) and `new` (a list of vessels)."""
     pairs = {}
-    for identifier in (key, *IDENTIFIERS):
-        for value in set(filter(None, map(identifier, new))):
-            vessels = [vessel for vessel, row in old.items() if identifier(row) == value]
-            rows = [row for row in new if identifier(row) == value]
-            if len(vessels) == len(rows) == 1 and not conflict(old[vessels[0]], rows[0]):
-                pairs[vessels[0]] = rows[0]
-                del old[vessels[0]]
-                new.remove(rows[0])
+    steps = [Vessel.group, *(partial(Vessel.values, read=read) for read in (key, *IDENTIFIERS))]
+    for place, values in enumerate(steps):
+        found = set()
+        for value in {value for vessel in new for value in values(vessel)}:
+            before = [number for number, vessel in old.items() if value in values(vessel)]
+            after = [vessel for vessel in new if value in values(vessel)]
+            # An identifier, unlike a key, pairs only if one vessel on each side has it.
+            if place < 2 or len(before) == len(after) == 1:
+                found.update(product(before, after))
+        found = [(n, vessel) for n, vessel in found if is_possible(old[n], vessel, after_absence)]
+        for number, vessel in found:
+            if sum(n == number or v == vessel for n, v in found) == 1:
+                pairs[number] = vessel
+                del old[number]
+                new.remove(vessel)
     return pairs
 
 
@@ -69,32 +110,43 @@ def runs(records):
 
 
 def replay(records):
-    """The vessels as each day's last batch left them, and the changes."""
+    """The vessels as each day's last batch left them, and each arrival and removal."""
     present, departed, versions, changes = {}, {}, {}, []
-    for number, (record, *_) in enumerate(runs(records)):
-        old, new = dict(present), [row for row in record.rows if key(row)]
-        named = set(map(key, new))
+    for batch, (record, *_) in enumerate(runs(records)):
+        named = vessels(record.rows)
+        old, new = dict(present), list(named)
         if record.partial:
-            # Only a vessel that shares an identifier with the delta is in question.
-            old = {
-                vessel: row
-                for vessel, row in old.items()
-                if any(i(row) and i(row) == i(other) for i in IDENTIFIERS for other in new)
+            # Only a vessel whose key is on a row that resembles the delta is in question.
+            given = {(read, read(row)) for read in IDENTIFIERS for row in record.rows if read(row)}
+            keys = {
+                key(row)
+                for vessel in old.values()
+                for row in vessel.rows
+                if any((read, read(row)) in given for read in IDENTIFIERS)
             }
+            old = {number: vessel for number, vessel in old.items() if vessel.values(key) & keys}
         stayed = pair(old, new)
-        arrived = pair(dict(departed), new)
-        logged = [("NEW", row, True) for row in arrived.values()] + [("NEW", r, False) for r in new]
-        logged += [("UPDATED", row, False) for v, row in stayed.items() if row != present[v]]
-        for vessel, row in old.items():
-            if not record.partial or key(row) in named:
-                departed[vessel] = present.pop(vessel)
-                logged.append(("REMOVED", row, False))
-        departed = {vessel: row for vessel, row in departed.items() if vessel not in arrived}
-        present |= stayed | arrived | {(number, row): row for row in new}
+        returned = pair(_resembling(departed, new), new, after_absence=True)
+        logged = [("NEW", True)] * len(returned) + [("NEW", False)] * len(new)
+        for number, vessel in old.items():
+            is_named = any(vessel.group() == v.group() or vessel.rows & v.rows for v in named)
+            if is_named or not record.partial:
+                departed[number] = present.pop(number)
+                logged.append(("REMOVED", False))
+        departed = {number: vessel for number, vessel in departed.items() if number not in returned}
+        present |= stayed | returned | {(batch, vessel): vessel for vessel in new}
         versions[record.day] = dict(present)
-        if number:
-            changes += [(record.day, kind, r.name, r.imo, r.flag, back) for kind, r, back in logged]
+        if batch:
+            changes += [(record.day, *change) for change in logged]
     return versions, changes
+
+
+def _resembling(departed, new):
+    return {
+        number: vessel
+        for number, vessel in departed.items()
+        if any(vessel.values(read) & other.values(read) for read in IDENTIFIERS for other in new)
+    }
 
 
 def confirmations(current):
@@ -103,7 +155,7 @@ def confirmations(current):
     found = defaultdict(set)
     for source, rows in current.items():
         for row in rows:
-            imos = {other.imo for other in everywhere if other.imo and other[2:] == row[2:]}
+            imos = {other.imo for other in everywhere if other.imo and other[2:5] == row[2:5]}
             imo = row.imo or (imos.pop() if row.call_sign and len(imos) == 1 else None)
             if imo or row.call_sign:
                 found[imo, row.name, row.flag, None if imo else row.call_sign].add(source)

@@ -2,10 +2,10 @@
 
 import os
 from contextlib import ExitStack
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -28,15 +28,69 @@ ROWS = st.builds(
     st.sampled_from(["ALFA", "BRAVO"]),
     st.sampled_from(["ESP", "ESP", "TGO"]),
     st.sampled_from([None, "EAAA", "EBBB"]),
+    st.sampled_from([None, "tuna", "squid"]),
+    # Between two of the days, a period can begin or end.
+    st.sampled_from([None, "2024-01-01", "2025-02-15"]),
+    st.sampled_from([None, "2025-03-15", "2030-12-31"]),
 )
-FILES = st.lists(ROWS, min_size=1, max_size=5, unique_by=model.key).map(tuple)
+
+
+@st.composite
+def edits(draw, row):
+    """The row with one or two of its cells from another."""
+    fields, other = draw(st.sets(st.sampled_from(Row._fields), min_size=1, max_size=2)), draw(ROWS)
+    return row._replace(**{field: getattr(other, field) for field in fields})
+
+
+@st.composite
+def files(draw):
+    """Some rows, and for some of their vessels a further row for another period."""
+    rows = draw(st.lists(ROWS, min_size=1, max_size=4))
+    earlier = draw(st.lists(st.sampled_from(rows).flatmap(edits), max_size=2))
+    return (*rows, *(row._replace(start="2024-01-01", end="2025-02-14") for row in earlier))
+
 
 ENTRY = {
     "plugin": "table",
     "category": "RFMO",
-    "columns": {field: field for field in Row._fields},
-    "guards": {"max_rejected": 1},
+    "columns": {field: field for field in Row._fields[:5]}
+    | {"authorizations": {"from": "start", "to": "end"}},
+    "extras": {"licence": "licence"},
 }
+TRACKED = (*Row._fields[:6], "authorizations")
+SETTINGS = settings(
+    max_examples=int(os.environ.get("EBISU_EXAMPLES", 8)),
+    stateful_step_count=14,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+
+
+def tracked(project, source, day):
+    """The tracked fields of each vessel that `export` gives for that day."""
+    return {
+        found["vessel_id"]: {name: (found | (found["extras"] or {})).get(name) for name in TRACKED}
+        for found in project.vessels("--source", source, "--as-of", day)
+    }
+
+
+def assert_the_log_leads_from_each_export_to_the_next(exports, changes):
+    for (_, before), (day, after) in pairwise(sorted(exports.items())):
+        vessels = {vessel_id: dict(fields) for vessel_id, fields in before.items()}
+        for change in (change for change in changes if change["as_of"] == day):
+            if change["change_type"] == "REMOVED":
+                del vessels[change["vessel_id"]]
+            elif change["change_type"] == "NEW":
+                assert change["vessel_id"] not in vessels
+                vessels[change["vessel_id"]] = {f: change[f] for f in ("name", "imo", "flag")}
+            else:
+                fields = vessels[change["vessel_id"]]
+                for name, (old, new) in change["changed_fields"].items():
+                    assert fields.get(name, old) == old != new
+                    fields[name] = new
+        assert vessels.keys() == after.keys()
+        assert all(vessels[key].items() <= after[key].items() for key in after)
 
 
 class History(RuleBasedStateMachine):
@@ -58,7 +112,7 @@ class History(RuleBasedStateMachine):
         self.project.configure(dict.fromkeys(self.records, entry))
 
     @rule(
-        source=SOURCES, day=DAYS, rows=FILES, partial=st.sampled_from([False, False, False, True])
+        source=SOURCES, day=DAYS, rows=files(), partial=st.sampled_from([False, False, False, True])
     )
     def load(self, source, day, rows, partial):
         self.configure(partial)
@@ -69,16 +123,22 @@ class History(RuleBasedStateMachine):
         record = known or Record(day, rows, partial)
         if not known:
             records.append(record)
-        result = self.project.load(as_csv([row._asdict() for row in rows]), day, source=source)
+        # Such files are what the guards are there to refuse.
+        options = [] if known else ["--force"]
+        text = as_csv([row._asdict() for row in rows])
+        result = self.project.load(text, day, *options, source=source)
         is_batch = not known and any(run[0] is record for run in model.runs(records))
         assert result["status"] == ("imported" if is_batch else "unchanged"), result
 
     @precondition(lambda self: self.records["a"])
-    @rule(data=st.data(), day=DAYS, edited=st.none() | ROWS)
-    def repeat_or_correct(self, data, day, edited):
+    @rule(data=st.data(), day=DAYS, how=st.sampled_from(["repeat", "reverse", "edit", "delta"]))
+    def load_a_variant(self, data, day, how):
         record = data.draw(st.sampled_from(self.records["a"]))
-        kept = tuple(row for row in record.rows[1:] if model.key(row) != model.key(edited or row))
-        self.load("a", day, (*kept, edited) if edited else record.rows, record.partial)
+        rows = list(record.rows[::-1] if how == "reverse" else record.rows)
+        if how in ("edit", "delta"):
+            edited = data.draw(edits(rows.pop(data.draw(st.integers(0, len(rows) - 1)))))
+            rows = [edited] if how == "delta" else [*rows, edited]
+        self.load("a", day, tuple(rows), record.partial or how == "delta")
 
     @precondition(lambda self: model.runs(self.records["a"]))
     @rule(data=st.data())
@@ -110,16 +170,19 @@ class History(RuleBasedStateMachine):
 
     @invariant()
     def agrees_with_the_model(self):
-        current, changes, lives = {}, [], {}
+        current, lives, log = {}, {}, self.project.json("changes")
         for source, records in self.records.items():
-            versions, logged = model.replay(records)
-            changes += [(source, *change) for change in logged]
-            current[source] = list(versions[max(versions)].values()) if versions else []
-            lives |= self._lives(source, versions)
+            versions, expected = model.replay(records)
+            latest = versions[max(versions)].values() if versions else []
+            current[source] = [row for vessel in latest for row in vessel.rows]
+            exports = {day: tracked(self.project, source, day) for day in versions}
+            lives |= self._lives(source, versions, exports)
 
-        fields = ("source", "as_of", "change_type", "name", "imo", "flag", "is_returning")
-        found = [tuple(map(change.get, fields)) for change in self.project.json("changes")]
-        assert sorted(found, key=str) == sorted(changes, key=str)
+            changes = [change for change in log if change["source"] == source]
+            found = [(c["as_of"], c["change_type"], c["is_returning"]) for c in changes]
+            assert sorted(change for change in found if "UPDATED" not in change) == sorted(expected)
+            assert_the_log_leads_from_each_export_to_the_next(exports, changes)
+
         fields = ("imo", "vessel_name", "flag", "confirming_source_names")
         found = [
             tuple(map(c.get, fields)) for c in self.project.json("confirmations", "--min-count", 1)
@@ -129,17 +192,21 @@ class History(RuleBasedStateMachine):
         assert all(self.ids.get(life, vessel_id) == vessel_id for life, vessel_id in lives.items())
         self.ids = lives
 
-    def _lives(self, source, versions):
+    def _lives(self, source, versions, exports):
         """Each model vessel's id in Ebisu, which must be one and the same on every day."""
         lives, ids = {}, {}
         for day, vessels in versions.items():
-            exported = self.project.vessels("--source", source, "--as-of", day)
-            by_row = {Row(*map(found.get, Row._fields)): found["vessel_id"] for found in exported}
-            assert (len(exported), set(by_row)) == (len(vessels), set(vessels.values()))
-            for vessel, row in vessels.items():
-                lives[vessel] = (*lives.get(vessel, (source, vessel[1])), (day, row))
-                assert ids.setdefault(vessel, by_row[row]) == by_row[row]
-        return {lives[vessel]: ids[vessel] for vessel in lives}
+            assert len(exports[day]) == len(vessels)
+            for number, vessel in vessels.items():
+                leading = [row for row in vessel.rows if row.in_force(day)] or vessel.rows
+                [vessel_id] = [
+                    vessel_id
+                    for vessel_id, fields in exports[day].items()
+                    if tuple(fields.values())[:6] in {row[:6] for row in leading}
+                ]
+                lives[number] = (*lives.get(number, (source, number[1].rows)), (day, vessel.rows))
+                assert ids.setdefault(number, vessel_id) == vessel_id
+        return {lives[number]: ids[number] for number in lives}
 
 
 @pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
@@ -151,13 +218,26 @@ def test_history_agrees_with_the_model(backend, request, tmp_path):
         url = resources.enter_context(server.database()) if server else None
         return Project(tmp_path / str(next(numbers)), url)
 
-    run_state_machine_as_test(
-        lambda: History(open_project),
-        settings=settings(
-            max_examples=int(os.environ.get("EBISU_EXAMPLES", 8)),
-            stateful_step_count=14,
-            derandomize=True,
-            deadline=None,
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    run_state_machine_as_test(lambda: History(open_project), settings=SETTINGS)
+
+
+@SETTINGS
+@given(versions=st.lists(files(), min_size=2, max_size=4), data=st.data())
+def test_a_list_of_bare_names_has_one_history_in_any_order(tmp_path_factory, versions, data):
+    bare = [
+        [row._replace(registry_id=None, call_sign=None)._asdict() for row in rows]
+        for rows in versions
+    ]
+    dated = [(rows, f"2025-0{month}-01") for month, rows in enumerate(bare, 1)]
+    logs = []
+    for order in (dated, data.draw(st.permutations(dated))):
+        project = Project(tmp_path_factory.mktemp("names"))
+        project.configure({"a": ENTRY | {"key": ["imo", "name"]}})
+        for rows, day in order:
+            project.load(rows, day, "--force")
+        changes = project.json("changes")
+        exports = {day: tracked(project, "a", day) for _, day in dated}
+        assert_the_log_leads_from_each_export_to_the_next(exports, changes)
+        told = ("as_of", "change_type", "name", "changed_fields", "risk_reasons")
+        logs.append(sorted(str([change[part] for part in told]) for change in changes))
+    assert logs[0] == logs[1]
