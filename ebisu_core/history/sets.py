@@ -55,9 +55,8 @@ def unpack(parts: list[bytes], columns: list[str] | None = None) -> pl.DataFrame
 
 
 def pack_ids(ids: pl.Series) -> bytes:
-    """Sorted ids are mostly consecutive, so their gaps compress to almost nothing."""
-    ordered = ids.sort()
-    return pack((ordered - ordered.shift(1, fill_value=0)).to_frame("gap"))
+    """Ids in a file's order are mostly consecutive, so their gaps compress to almost nothing."""
+    return pack((ids - ids.shift(1, fill_value=0)).to_frame("gap"))
 
 
 def unpack_ids(data: bytes) -> pl.Series:
