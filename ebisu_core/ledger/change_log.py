@@ -3,7 +3,7 @@
 import polars as pl
 from sqlalchemy import Connection, text
 
-from ebisu_core.store import bulk
+from ebisu_core.store import bulk, membership
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.tables import LAST_CHANGE_ID, Change
 from ebisu_core.vessels.changes import CHANGES
@@ -26,7 +26,7 @@ def write(connection: Connection, batch_ids: list[int], changes: pl.DataFrame) -
     )
     if len(retracted) or changes["change_id"].has_nulls():
         # Held until commit, so that ids appear in order and a reader's cursor skips none.
-        dialect_of(connection).lock(connection, "the change log")
+        dialect_of(connection).lock(connection, membership.LOCK)
         last = connection.scalar(text(LAST_CHANGE_ID))
         retracted = retracted.with_columns(retraction_id=pl.int_range(pl.len()) + last + 1)
         fresh = pl.col("change_id").is_null().cum_sum().cast(pl.Int64) + last + len(retracted)

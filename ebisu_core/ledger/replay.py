@@ -11,7 +11,7 @@ from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
 from ebisu_core.ledger import Ledger, change_log, keys, layouts, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
-from ebisu_core.store import bulk
+from ebisu_core.store import bulk, membership
 from ebisu_core.store.tables import (
     Batch,
     Change,
@@ -73,6 +73,8 @@ class Replay:
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, Span, Change)
+        regrouped = membership.update(self.connection, block, moment, stored, wanted)
+        self.ledger.rewritten["hulls"] += regrouped
         return None
 
     def _batch(

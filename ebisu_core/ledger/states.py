@@ -77,6 +77,6 @@ def _query(
     schema = pl.Schema({"report_id": pl.Int64(), **columns})
     if links.is_empty():
         return schema.to_frame()
-    is_wanted, ids = bulk.among(connection, links["report_id"])
+    is_wanted, ids = bulk.holds(connection, links["report_id"])
     sql = f"SELECT {', '.join(schema)} FROM {table} WHERE {is_wanted} AND {condition}"
     return bulk.query(connection, sql, schema, **ids, day=day)
