@@ -16,9 +16,10 @@ WEIGHTS = {
     "same name": 6,
     "similar name": 5,
     "former name": 6,
-    "sister's name": -5,
+    "sister's name": -8,
     "other name": -2,
     "same call sign": 7,
+    "former call sign": 3,
     "other call sign": -2,
     "same MMSI": 7,
     "same registration": 6,
@@ -26,7 +27,7 @@ WEIGHTS = {
     "same number in a register": 9,
     "other number in a register": -3,
     "same flag": 1,
-    "former flag": 0,
+    "former flag": 1,
     "other flag": -2,
     "same owner": 1,
     "same length": 2,
@@ -44,6 +45,7 @@ COMMONNESS = 2
 #: Up to this share apart, two measures are the same; up to the next, similar; and beyond the last,
 #: other. Lists measure length and tonnage in several ways, and often do not say which.
 _TOLERANCES = {"length": (0.002, 0.03, 0.2), "tonnage": (0.002, 0.03, 0.5)}
+_AS_DIGITS = str.maketrans("O", "0")
 
 
 @dataclass
@@ -55,6 +57,7 @@ class Facts:
     flags: set[str] = field(default_factory=set)
     former_flags: set[str] = field(default_factory=set)
     call_signs: set[str] = field(default_factory=set)
+    former_call_signs: set[str] = field(default_factory=set)
     mmsis: set[str] = field(default_factory=set)
     registrations: set[str] = field(default_factory=set)
     #: The register, and the vessel's number in it.
@@ -99,18 +102,7 @@ def weigh(one: Facts, other: Facts, bearers: Mapping[str, int]) -> Weighed:
 def _findings(one: Facts, other: Facts) -> Iterator[Finding]:
     yield from _names(one, other)
     yield from _flags(one, other)
-    # A new flag brings a new call sign and registration, which must not count against it again.
-    same_flag = bool(one.flags & other.flags)
-    for what, column, first, second in (
-        ("call sign", "call_sign", one.call_signs, other.call_signs),
-        ("registration", "registration", one.registrations, other.registrations),
-    ):
-        if shared := first & second:
-            # Each country numbers its own register, so the same short number is in many.
-            if same_flag or what == "call sign" or not min(shared).isdigit():
-                yield Finding(f"same {what}", (min(shared),), column)
-        elif first and second and same_flag:
-            yield Finding(f"other {what}", (min(first), min(second)))
+    yield from _national_marks(one, other)
     if shared := one.mmsis & other.mmsis:
         yield Finding("same MMSI", (min(shared),), "mmsi")
     if numbers := one.numbers & other.numbers:
@@ -121,37 +113,56 @@ def _findings(one: Facts, other: Facts) -> Iterator[Finding]:
         yield Finding("same owner")
     yield from _measure("length", one.lengths, other.lengths)
     yield from _measure("tonnage", one.tonnages, other.tonnages)
-    if years := sorted(
-        (abs(a - b), *sorted((a, b))) for a, b in product(one.years_built, other.years_built)
-    ):
-        gap, *closest = years[0]
-        # The keel may be laid in one year, and the ship delivered in the next.
+    if years := [sorted(pair) for pair in product(one.years_built, other.years_built)]:
+        gap, *closest = min((last - first, first, last) for first, last in years)
+        # The keel may be laid in one year, and the hull delivered in the next.
         if gap != 1:
             yield Finding("other year built" if gap else "same year built", tuple(closest))
 
 
 def _names(one: Facts, other: Facts) -> Iterator[Finding]:
-    found = [
-        Finding(
-            "former name"
-            if a not in one.names or b not in other.names
-            else "same name"
-            if grade == SAME
-            else "similar name",
-            tuple(sorted((a.name, b.name))[: 1 if grade == SAME else 2]),
-            "name_key",
-            grade,
-        )
-        for a, b in product(one.names | one.former_names, other.names | other.former_names)
-        if (grade := likeness(a, b))
-    ]
-    pairs = sorted(sorted(pair) for pair in product(one.names, other.names))
-    if found:
-        yield max(found, key=lambda finding: (WEIGHTS[finding.kind] * finding.grade, finding))
-    elif pairs:
+    alike = []
+    for a, b in product(one.names | one.former_names, other.names | other.former_names):
+        if grade := likeness(a, b):
+            kind = "same name" if grade == SAME else "similar name"
+            kind = kind if a in one.names and b in other.names else "former name"
+            spelt = sorted((a.name, b.name))
+            alike.append(Finding(kind, tuple(spelt[grade == SAME :]), "name_key", grade))
+    if alike:
+        yield max(alike, key=lambda finding: (WEIGHTS[finding.kind] * finding.grade, finding))
+    elif pairs := sorted(sorted(pair) for pair in product(one.names, other.names)):
         sisters = [pair for pair in pairs if are_sisters(*pair)]
         shown = tuple(form.name for form in (sisters or pairs)[0])
         yield Finding("sister's name" if sisters else "other name", shown)
+
+
+def _national_marks(one: Facts, other: Facts) -> Iterator[Finding]:
+    """The call sign and the registration, which a flag state gives, and changes together."""
+    same_flag = bool(one.flags & other.flags)
+    signs = _shared_signs(one.call_signs, other.call_signs)
+    if signs:
+        yield Finding("same call sign", signs, "call_sign")
+    elif signs := _shared_signs(
+        one.call_signs | one.former_call_signs, other.call_signs | other.former_call_signs
+    ):
+        yield Finding("former call sign", signs)
+    # Each country numbers its own register, so a plain number is in many.
+    registrations = [
+        r for r in one.registrations & other.registrations if same_flag or not r.isdigit()
+    ]
+    if registrations:
+        yield Finding("same registration", (min(registrations),), "registration")
+    # Under another flag they differ anyway, and must not count against it again.
+    if same_flag and not signs and one.call_signs and other.call_signs:
+        yield Finding("other call sign", (min(one.call_signs), min(other.call_signs)))
+    elif same_flag and not registrations and one.registrations and other.registrations:
+        yield Finding("other registration", (min(one.registrations), min(other.registrations)))
+
+
+def _shared_signs(first: Collection[str], second: Collection[str]) -> tuple[str, ...]:
+    pairs = (sorted(pair) for pair in product(first, second))
+    alike = (pair for pair in pairs if len({sign.translate(_AS_DIGITS) for sign in pair}) == 1)
+    return tuple(min(alike, default=()))
 
 
 def _flags(one: Facts, other: Facts) -> Iterator[Finding]:
@@ -168,5 +179,9 @@ def _measure(what: str, first: Collection[float], second: Collection[float]) -> 
         gap, low, high = min((1 - low / high, low, high) for low, high in pairs)
         same, similar, other = _TOLERANCES[what]
         if not similar < gap <= other:
-            grade = "same" if gap <= same else "similar" if gap <= similar else "other"
+            # Whole fleets are built to a round figure, such as 19 tons or 12 metres.
+            is_round = high < 100 and high.is_integer()
+            grade = (
+                "same" if gap <= same and not is_round else "similar" if gap <= similar else "other"
+            )
             yield Finding(f"{grade} {what}", (f"{low:g}", f"{high:g}"))

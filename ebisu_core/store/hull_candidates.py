@@ -1,16 +1,14 @@
 """Finds the pairs of vessels that are worth weighing, through the indexes, and weighs them."""
 
-import json
 from collections import defaultdict
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.hulls import evidence, names
-from ebisu_core.store import bulk
+from ebisu_core.hulls import evidence
+from ebisu_core.store import bulk, hull_facts
 from ebisu_core.store.hull_tables import HullEvidence
-from ebisu_core.store.tables import BLOCK, ReportFields, Span
-from ebisu_core.vessels import identifiers
+from ebisu_core.store.tables import BLOCK
 from ebisu_core.vessels.distinct import to_json
 
 #: Two vessels are weighed if they have had the same value in one of these. A former name counts.
@@ -112,7 +110,7 @@ def pairs(shared: pl.DataFrame, *, numbered: bool = False) -> pl.DataFrame:
 def weighed(connection: Connection, chosen: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
     """The `chosen` pairs that are at least likely, as rows of `hull_evidence`."""
     vessel_ids = ends(chosen)
-    known = facts(connection, vessel_ids)
+    known = hull_facts.read(connection, vessel_ids)
     borne: dict[int, set[tuple[int, str, str]]] = defaultdict(set)
     theirs = shared.filter(pl.col("vessel_id").is_in(vessel_ids.implode()))
     for vessel_id, *value in theirs.select("vessel_id", "bearers", *_VALUE).rows():
@@ -129,51 +127,3 @@ def weighed(connection: Connection, chosen: pl.DataFrame, shared: pl.DataFrame) 
 
 def ends(some_pairs: pl.DataFrame) -> pl.Series:
     return pl.concat([some_pairs[side] for side in PAIR]).unique()
-
-
-def facts(connection: Connection, vessel_ids: pl.Series) -> dict[int, evidence.Facts]:
-    """What is known of each vessel. Its reports under an earlier IMO number are another hull's."""
-    known: dict[int, evidence.Facts] = defaultdict(evidence.Facts)
-    if vessel_ids.is_empty():
-        return known
-    spans = bulk.read(connection, Span, vessel_ids.alias("vessel_id"))
-    reports = spans.join(bulk.read(connection, ReportFields, spans["report_id"]), on="report_id")
-    reports = reports.filter(pl.col("imo").eq(last_imo().over("vessel_id")).fill_null(True))
-
-    rows = reports.select(_READ).rows()
-    formerly = {text: json.loads(text) for row in rows for text in row[2:4] if text}
-    cells = {row[1] for row in rows if row[1]} | {
-        n for row in rows for n in formerly.get(row[2], ())
-    }
-    forms = names.forms(cells)
-    for vessel_id, name, former_names, former_flags, *plain in rows:
-        own = known[vessel_id]
-        own.names.update(forms.get(name, ()))
-        own.former_names.update(f for cell in formerly.get(former_names, ()) for f in forms[cell])
-        own.former_flags.update(formerly.get(former_flags, ()))
-        sets = own.flags, own.owners, own.lengths, own.tonnages, own.years_built
-        for held, value in zip(sets, plain, strict=True):
-            if value:
-                held.add(value)
-    given = identifiers.identifiers(
-        reports.unique("report_id").with_columns(imo=None, external_marking=None)
-    ).join(spans, on="report_id")
-    for vessel_id, field, register, form in given.select(
-        "vessel_id", "field", "register", "form"
-    ).rows():
-        own = known[vessel_id]
-        if register:
-            own.numbers.add((register, form))
-        elif field in ("call_sign", "mmsi", "registration"):
-            getattr(own, f"{field}s").add(form)
-    return known
-
-
-_READ = (
-    *("vessel_id", "name", "previous_names", "previous_flags"),
-    *("flag", "owner_key", "length_m", "gross_tonnage", "year_built"),
-)
-
-
-def last_imo() -> pl.Expr:
-    return pl.col("imo").sort_by("since", "imo").drop_nulls().last()

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, select, text
 
 from ebisu_core.hulls import evidence, grouping
 from ebisu_core.hulls.grouping import Edge, Ruled, Vessel, is_imo
-from ebisu_core.store import bulk
+from ebisu_core.store import bulk, hull_facts
 from ebisu_core.store import hull_candidates as candidates
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
@@ -119,7 +119,7 @@ def _regroup(connection: Connection, vessel_ids: pl.Series, weighed: pl.DataFram
     vessel_ids = pl.concat([vessel_ids, tied]).unique()
 
     numbered = _numbered(connection, vessel_ids)
-    numbered = numbered.with_columns(last=candidates.last_imo().over("vessel_id"))
+    numbered = numbered.with_columns(last=hull_facts.last_imo())
     hull_ids = _grouped(
         connection, numbered.filter(pl.col("vessel_id").is_in(tied.implode())), ruled, sure
     )
@@ -157,7 +157,7 @@ def _grouped(
 
     @cache
     def facts() -> dict[int, evidence.Facts]:
-        return candidates.facts(
+        return hull_facts.read(
             connection, _around(connection, (r.one for r in ruled if not r.is_same))
         )
 
