@@ -33,8 +33,8 @@ def schedule(app: App) -> None:
                 except EbisuError as error:
                     log.error("keeping the settings as they were: %s", error)
                 else:
-                    entries = ebisu.config.sources.items()
-                    timed = [name for name, entry in entries if entry.enabled and entry.schedule]
+                    sources = ebisu.config.sources.items()
+                    timed = [name for name, each in sources if each.enabled and each.schedule]
                     log.info("scheduled: %s", ", ".join(timed) or "no source has a `schedule`")
             try:
                 ebisu.run_all(due=True)

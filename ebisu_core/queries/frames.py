@@ -1,15 +1,22 @@
-"""Changes and confirmations as Polars frames. Each has the same columns even when it is empty."""
+"""Vessels, changes and confirmations as Polars frames, with the same columns even when empty."""
 
 from datetime import date
 
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_core.queries import export
 from ebisu_core.queries.confirmations import confirmed
 from ebisu_core.queries.typed import where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
+from ebisu_core.store.tables import end_of
+from ebisu_core.vessels.fields import FIELDS, LIST_KINDS, PERIOD_FIELDS
 
+_NESTED = {name: pl.List(pl.String) for name, kind in FIELDS.items() if kind in LIST_KINDS} | {
+    name: pl.List(pl.Struct(dict.fromkeys(parts, pl.String)))
+    for name, parts in PERIOD_FIELDS.items()
+}
 _CHANGES = pl.Schema(
     {
         "change_id": pl.Int64,
@@ -42,6 +49,17 @@ _CONFIRMATIONS = pl.Schema(
         "confidence": pl.String(),
     }
 )
+
+
+def vessels(
+    connection: Connection, source: str | None = None, as_of: date | None = None
+) -> pl.DataFrame:
+    """What `export` writes. `extras` and `schemes` stay JSON text: their keys go by the source."""
+    parts = export.as_of(connection, source, moment=end_of(as_of) if as_of else None)
+    return pl.concat(parts).with_columns(
+        pl.col("data_date").str.to_date("%Y-%m-%d"),
+        *(pl.col(name).str.json_decode(dtype) for name, dtype in _NESTED.items()),
+    )
 
 
 def changes(

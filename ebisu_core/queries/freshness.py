@@ -48,7 +48,8 @@ def of_sources(connection: Connection, config: Config | None, today: date) -> di
         latest=end_of(today),
     )
     changed = {row["source"]: row["changed_on"] for row in stored}
-    limits = {row["source"]: row["max_age_days"] for row in stored}
+    # A plugin's limit is for a list in use. Only sources.yaml can say that one is expected.
+    limits = {row["source"]: row["max_age_days"] if row["changed_on"] else None for row in stored}
     for name, settings in config.sources.items() if config else ():
         limits[name] = settings.max_age.days if settings.max_age else limits.get(name)
     return {name: _judged(changed.get(name), limit, today) for name, limit in limits.items()}

@@ -13,6 +13,20 @@ def read(project, frame, *arguments):
         return frame(connection, *arguments)
 
 
+def test_the_frame_of_vessels_has_dates_as_dates_and_lists_as_lists(project):
+    empty = read(project, frames.vessels)
+    project.load(fleet(), "2025-01-01")
+    project.load(fleet()[1:], "2025-02-01")
+    project.load(fleet()[:3], "2025-02-01", source="b")
+    frame = read(project, frames.vessels)
+    assert (len(empty), len(frame), frame.schema) == (0, 22, empty.schema)
+    assert frame["vessel_id"].to_list() == [row["vessel_id"] for row in project.vessels()]
+    first = read(project, frames.vessels, "a", date(2025, 1, 31)).row(0, named=True)
+    assert (first["name"], first["data_date"]) == ("ALFA", date(2025, 1, 1))
+    assert [(p["from"], p["to"]) for p in first["authorizations"]] == [("2024-01-15", "2026-12-31")]
+    assert frame.schema["previous_names"] == pl.List(pl.String)
+
+
 def test_the_frame_of_changes_holds_what_the_command_prints(project):
     empty = read(project, frames.changes)
     for source in "ab":

@@ -35,6 +35,15 @@ def test_a_plugin_says_how_often_its_list_should_change_and_the_settings_outrank
     assert project.cli("status", "--check").stdout == "ok: no source is stale or failing\n"
 
 
+def test_a_source_without_a_batch_is_stale_only_by_a_limit_in_the_settings(lite):
+    lite.install("quarterly", DECLARES_90_DAYS)
+    lite.configure({"a": {"plugin": "quarterly"}, "b": {"plugin": "quarterly", "max_age": "9d"}})
+    lite.load(fleet(), ago(91))
+    lite.cli("rollback", "--source", "a")
+    said = lite.cli("status", "--check", exit_code=1).stdout
+    assert said == "b: stale: nothing has been imported\n"
+
+
 def test_an_old_list_without_any_limit_is_not_plainly_ok(lite):
     lite.load(fleet(), "2018-03-01")
     lite.load(fleet(), ago(30), source="b")
