@@ -6,10 +6,11 @@ import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from inspect import signature
 
 from ebisu_core.vessels.dates import DateOrder, parse_date
+from ebisu_core.vessels.fields import Kind
 
 # Polars is imported inside the methods: loading a plugin must not load it.
 
@@ -41,13 +42,24 @@ class CellReader:
         """As an `end`, `2025` is that year's last day. Text that is no date is a ValueError."""
         return parse_date(text, self.date_order, end=end)
 
-    def code(self, text: str) -> str:
-        """The form in which to look a code up: `des` is `DES`, and `3.0` is `3`."""
-        import polars as pl
+    def code(self, text: str | None) -> str:
+        """The form in which to look a code up: `des` is `DES`, `3.0` is `3`, and `N/A` is empty."""
+        return (_value("code", text) or "").upper()
 
-        from ebisu_core.vessels import values
+    def yes(self, text: str | None) -> bool:
+        """Whether it says yes, as `Y`, `TRUE` and `1` do."""
+        return _value("yes_no", text) == "yes"
 
-        return str(values.reader("code", None)(pl.Series([text]))["value"][0]).upper()
+
+@lru_cache(maxsize=4096)
+def _value(kind: Kind, text: str | None) -> str | None:
+    import polars as pl
+
+    from ebisu_core.vessels import placeholders, values
+
+    texts = placeholders.without_placeholders(pl.Series([text], dtype=pl.String), kind)
+    value: str | None = values.reader(kind, None)(texts)["value"][0]
+    return value
 
 
 def with_reader(convert: Callable[..., object], read: CellReader) -> Callable[..., object]:
