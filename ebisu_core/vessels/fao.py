@@ -4,7 +4,8 @@ The lists are the work of FAO's Coordinating Working Party on Fishery Statistics
 International Standard Statistical Classification of Fishery Vessels (ISSCFV, 2019) and of Fishing
 Gear (ISSCFG, 2016). Registries mix these with the editions of 1984 and 1980. An older code that
 was only renamed gives the current one (`ZO` is `RT`); one that says more than any current code is
-kept (`LLT`, a tuna longliner). Each table has a code, its label, and the other spellings in use.
+kept (`LLT`, a tuna longliner). So are the two gears that the EU adds, `PUK` and `PUL`. Each table
+has a code, its label, and the other spellings in use.
 """
 
 import csv
@@ -17,7 +18,7 @@ _GEARS = "isscfg.csv"
 
 # A comma in brackets, or in "Barriers, fences, weirs, etc." or "..., nei", is part of a label.
 _SEPARATOR = re.compile(r"(?i)[;\n]|,(?![^()]*\))(?! *(?:fences|weirs|etc|nei|not specified)\b)")
-_LABEL_AND_CODE = re.compile(r"(.+?) *\(([A-Z][A-Z0-9]{1,3})\)")
+_LABEL_AND_CODE = re.compile(r"(.+?) *\(([A-Z][A-Z0-9]{1,3})\)", re.IGNORECASE)
 _NOT_ELSEWHERE_INCLUDED = re.compile(
     r"\b(?:n\.e\.i|not specified|unspecified|not elsewhere (?:included|identified))\b"
 )

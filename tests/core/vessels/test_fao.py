@@ -136,3 +136,9 @@ def test_real_values_have_codes(
     read_all = gears if read is gear else vessel_types
     cells = {row[header] for row in real_rows(files)}
     assert {part for cell in cells for part in read_all(cell) if not read(part)} == without_code
+
+
+def test_the_codes_of_the_eu_fleet_register_are_known():
+    kept = ["TU", "TSW", "SN", "DB", "DM", "LPA", "PO", "MSN", "MTG", "HSS", "HST", "HSP", "KO"]
+    assert [fao.vessel_type(code) for code in [*kept, "TUB", "BOX"]] == [*kept, "BT", "NOX"]
+    assert fao.gears("PUK; PUL") == [fao.gear("Pulse beam"), fao.gear("Pulse wing")]
