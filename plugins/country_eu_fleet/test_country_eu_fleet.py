@@ -40,3 +40,56 @@ def test_the_export_may_be_zipped(tmp_path):
     with ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.write(SAMPLES / "eu_fleet_2026-01-15.csv", "export.csv")
     assert len(import_files("country_eu_fleet", tmp_path / "export.zip").vessels) == 7
+
+
+@pytest.fixture
+def events(tmp_path):
+    """Imports one vessel, with a row for each of these edits to a row of the sample."""
+
+    def run(*edits):
+        header, row, *_ = (SAMPLES / "eu_fleet_2026-01-15.csv").read_text("utf-8").splitlines()
+        usual = dict(zip(header.split(";"), row.split(";"), strict=True))
+        lines = [header, *(";".join((usual | edit).values()) for edit in edits)]
+        (path := tmp_path / "2026-01-15.csv").write_text("\n".join(lines), "utf-8")
+        [vessel] = import_files("country_eu_fleet", path).vessels
+        return vessel
+
+    return run
+
+
+def event(kind, start, end):
+    return {"Event Type": kind, "Event Start Date": start, "Event End Date": end}
+
+
+@pytest.mark.parametrize("licence", ["N", "no", ""])
+def test_a_vessel_without_a_licence_is_registered_but_not_in_force(events, licence):
+    vessel = events({"Licence Indicator": licence})
+    [period] = vessel["authorizations"]
+    assert (vessel["in_force"], period["scope"]) == (False, "Registered, not licensed")
+
+
+@pytest.mark.parametrize("kind", ["XYZ", ""])
+def test_an_unknown_event_is_not_in_force(events, kind):
+    assert not events({"Event Type": kind})["in_force"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_last_event_decides(events, order):
+    built = event("CST", "01/06/2004", "13/05/2015")
+    last = {kind: event(kind, "14/05/2015", "31/12/2100") for kind in ("MOD", "DES")}
+    kept, destroyed = (events(*[built, last[kind]][::order]) for kind in last)
+    assert (kept["status"], kept["in_force"]) == ("active", True)
+    assert (destroyed["status"], destroyed["in_force"]) == ("withdrawn", False)
+    assert destroyed["extras"]["event"] == "DES"
+
+
+def test_a_serial_number_can_be_the_day_that_means_no_end(events):
+    [period] = events(event("MOD", "44987", "73415"))["authorizations"]
+    assert (period["from"], period["to"]) == ("2023-03-02", None)
+
+
+@pytest.mark.parametrize(
+    ("code", "material"), [("3.0", "Fibreglass or plastic"), ("6", "Polyester"), ("7", "Aluminium")]
+)
+def test_a_hull_material_is_spelt_out(events, code, material):
+    assert events({"Hull Material": code})["extras"]["hull_material"] == material

@@ -1,16 +1,43 @@
 """The EU Fleet Register. Each tuple has the 2026 export's spelling first, then that of 2024."""
 
-from ebisu_core import Column, Constant, Declaration, Layout, Period, all_of
+from ebisu_core import CellReader, Column, Declaration, Layout, Period, all_of
 
-# Destruction, export and withdrawal: the events by which a vessel leaves a fleet.
+# Census, construction, change of activity, import and modification leave a vessel in the fleet.
+_IN_FLEET = ("CEN", "CST", "CHA", "IMP", "MOD")
+# Destruction, export and withdrawal take it out.
 _EXITS = ("DES", "EXP", "RET")
-_HULLS = {"1": "Wood", "2": "Metal", "3": "Fibreglass or plastic", "4": "Other", "5": None}
+_HULL_MATERIALS = {
+    "1": "Wood",
+    "2": "Metal",
+    "3": "Fibreglass or plastic",
+    "4": "Other",
+    "5": None,
+    "6": "Polyester",
+    "7": "Aluminium",
+}
 _EVENT = ("Event Type", "Event")
 
 
-def last_day(text: str) -> str | None:
+def standing(event: str | None, licence: str | None, *, read: CellReader) -> str:
+    if read.code(event) in _EXITS:
+        return "Left the fleet"
+    if read.code(event) not in _IN_FLEET:
+        raise ValueError("unknown event")
+    return "Fleet register" if read.yes(licence) else "Registered, not licensed"
+
+
+def licensed(_flag: str, event: str | None, licence: str | None, *, read: CellReader) -> bool:
+    """It takes the flag only so that it is asked of a row whose other two cells are empty."""
+    return read.code(event) in _IN_FLEET and read.yes(licence)
+
+
+def last_day(cell: str, *, read: CellReader) -> str | None:
     """The last day of 2100 stands for an event that has not ended."""
-    return None if "2100" in text else text
+    return None if read.date(cell, end=True).year >= 2100 else cell
+
+
+def hull_material(code: str, *, read: CellReader) -> str | None:
+    return _HULL_MATERIALS.get(read.code(code), code)
 
 
 register = Layout(
@@ -32,9 +59,9 @@ register = Layout(
         "gross_tonnage": Column("Tonnage GT", scheme="GT"),
         "engine_power_kw": ("Power of Main Engine (kW)", "Power of main engine"),
         "year_built": "Year of Construction",
-        "status": Column(_EVENT, convert=lambda event: event.upper() not in _EXITS),
+        "status": Column("Country of Registration", _EVENT, "Licence Indicator", convert=licensed),
         "authorizations": Period(
-            scope=Constant("Fleet register"),
+            scope=Column(_EVENT, "Licence Indicator", convert=standing),
             start="Event Start Date",
             end=Column("Event End Date", convert=last_day),
         ),
@@ -55,7 +82,7 @@ register = Layout(
         "auxiliary_power_kw": Column(
             ("Power of Auxiliary Engine (kW)", "Power of auxiliary engine"), kind="power"
         ),
-        "hull_material": Column("Hull Material", convert=lambda code: _HULLS.get(code, code)),
+        "hull_material": Column("Hull Material", convert=hull_material),
         "in_service_since": Column("Date of Entry Into Service", kind="date"),
         "segment": "Segment",
         "traded_with": Column("Country of Importation/Exportation", kind="flag"),
@@ -70,5 +97,6 @@ declaration = Declaration(
     category="COUNTRY",
     publisher="European Commission (EU Fleet Register)",
     download="https://webgate.ec.europa.eu/fleet-europa",
+    max_age_days=60,
     layouts=[register],
 )
