@@ -1,7 +1,12 @@
+import csv
+from pathlib import Path
+
 import pytest
 from ebisu_baddie_iuu_combined import cells
 
 from ebisu_core.testing import conformance, import_files
+
+SAMPLE = Path(__file__).parent / "ebisu_baddie_iuu_combined/samples/iuu_combined_2025-07-15.csv"
 
 TestConformance = conformance("baddie_iuu_combined")
 
@@ -49,8 +54,70 @@ def test_a_second_spelling_of_a_company_is_dropped():
 def test_a_registration_in_front_of_a_name_is_the_registration():
     cell = "IMULA 0999 XYZ/ALFA/BRAVO"
     assert (cells.name(cell), cells.registration(None, cell)) == ("ALFA/BRAVO", "IMULA 0999 XYZ")
-    assert cells.other_names("ALFA/BRAVO", cell) == []
+    assert cells.other_names("ALFA/BRAVO", cell) == ["ALFA", "BRAVO"]
     assert (cells.name("ALFA 1/BRAVO"), cells.registration(None, "ALFA 1/BRAVO")) == (
         "ALFA 1/BRAVO",
         None,
     )
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Imports the sample, then a copy whose rows `edit` has changed."""
+
+    def run(edit):
+        with SAMPLE.open(encoding="utf-8-sig", newline="") as file:
+            rows = [edit(row) for row in csv.reader(file)]
+        with (copy := tmp_path / "2025-08-01.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return import_files("baddie_iuu_combined", SAMPLE, copy)
+
+    return run
+
+
+def replacing(old, new):
+    return lambda row: [cell.replace(old, new) for cell in row]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        replacing("Reason", "REASON"),
+        replacing(" - ", " – "),
+        replacing(" - ", "—"),
+        replacing("-", "–"),
+        replacing(".300", ",300"),
+        lambda row: row[19:] + row[:19],
+    ],
+    ids=["header", "en dash", "no spaces", "every dash", "decimal comma", "bodies first"],
+)
+def test_another_spelling_is_no_change(edited, edit):
+    imported = edited(edit)
+    assert imported.results[1].ok
+    assert (imported.changes, imported.problems) == ([], [])
+
+
+def test_no_depth_is_thousands_of_metres():
+    assert cells.as_published("4,000") == cells.as_published("4.000") == 4
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda row: row[::-1], lambda row: [*row[:21], row[25], *row[22:25], row[21], *row[26:]]],
+    ids=["reversed", "two bodies swapped"],
+)
+def test_reasons_that_have_left_their_bodies_are_refused(edited, edit):
+    assert "Each Reason must follow its body" in edited(edit).results[1].message
+
+
+def test_a_body_that_joins_the_list_can_list_a_vessel(edited):
+    added = {"Name": ["WECAFC", "Reason"], "REFORMED BARNACLE": ["2025-07 - ", "Relapsed"]}
+    imported = edited(lambda row: row + added.get(row[1], ["", ""]))
+    [change] = imported.changes
+    new = change["changed_fields"]["listings"][1][-1]
+    assert (new["body"], new["from"], new["reason"]) == ("WECAFC", "2025-07-01", "Relapsed")
+
+
+def test_a_call_sign_that_was_seen_in_part_gives_way_to_a_whole_one():
+    cell = "ZQFXXXX, ZQF1234"
+    assert (cells.call_sign(cell), cells.call_signs(cell)) == ("ZQF1234", ["ZQF1234"])

@@ -2,10 +2,15 @@
 
 import re
 
+from ebisu_core import CellReader
+
 # Reported measures that differ by less than this share are one measure, rounded differently.
 _ROUNDING = 0.01
 # IOTC puts a Sri Lankan or Indian boat's registration before its name: `IMULA 0999 XYZ/ALFA`.
-_REGISTRATION = re.compile(r"^(?:IMUL|IND-)[^/]*\d[^/]*(?=/)")
+_REGISTRATION = re.compile(r"^(?:IMUL|IND-)[^/]*\d[^/]*(?=/)", re.IGNORECASE)
+_DASHES = re.compile("[‐-―−]")
+_BETWEEN_DAYS = re.compile(r" - ?|- |-$")
+_WITHOUT_SPACES = re.compile(r"(\d{4}(?:-\d\d){0,2})-(\d{4}(?:-\d\d){0,2})")
 
 
 def reported(cell: str) -> list[str]:
@@ -33,18 +38,32 @@ def registration(numbers: str | None, names: str | None) -> str | None:
 
 def call_sign(cell: str) -> str | None:
     """`4SFXXXX` is a call sign of which only the prefix was seen."""
-    return None if first(cell).endswith("XXXX") else first(cell)
+    return next((sign for sign in reported(cell) if not sign.upper().endswith("XXXX")), None)
 
 
-def agreed(cell: str) -> float | None:
+def call_signs(cell: str) -> list[str]:
+    return [sign for sign in if_several(cell) if call_sign(sign)]
+
+
+def tons(cell: str, *, read: CellReader) -> float | None:
+    """A spreadsheet takes several reports for text, and leaves them as they were published."""
+    return as_published(cell) if if_several(cell) else _agreed(cell, read)
+
+
+def as_published(cell: str) -> float | None:
+    """With three decimals and no thousands. That fits any length: `4,000` m can only be 4."""
+    return _agreed(re.sub(r",(?=\d)", ".", cell), CellReader(decimal_mark="."))
+
+
+def _agreed(cell: str, read: CellReader) -> float | None:
     """The measure, unless the reports contradict each other."""
-    measures = [float(measure) for measure in reported(cell)]
-    return min(measures) if max(measures) <= min(measures) * (1 + _ROUNDING) else None
+    measures = [read.number(measure) for measure in reported(cell) if read.code(measure)]
+    return min(measures) if measures and max(measures) <= min(measures) * (1 + _ROUNDING) else None
 
 
-def year(cell: str) -> str | None:
+def year(cell: str, *, read: CellReader) -> str | None:
     """`197403` is March 1974."""
-    years = {built[:4] for built in reported(cell)}
+    years = {read.code(built)[:4] for built in reported(cell)} - {""}
     return years.pop() if len(years) == 1 else None
 
 
@@ -52,6 +71,7 @@ def other_names(names: str | None, as_listed: str | None) -> list[str]:
     """The names after the first, and those in the bodies' own lists: `ALFA 1 (BRAVO 6)`."""
     shown, *others = reported(names or "")
     others += re.split(r", |[()]", as_listed or "")
+    others += re.split(r"(?<=\w{3})/(?=\w{3})", name(shown))
     return [other for other in map(name, others) if _letters(other) != _letters(name(shown))]
 
 
@@ -62,11 +82,18 @@ def companies(cell: str) -> str:
 
 def start(period: str) -> str:
     """A period is `2017-05 - 2018-12-14`, or `2019 -` while it lasts."""
-    return period.partition(" -")[0]
+    return _days(period)[0]
 
 
 def end(period: str) -> str:
-    return period.partition(" -")[2]
+    return _days(period)[1]
+
+
+def _days(period: str) -> list[str]:
+    plain = _DASHES.sub("-", period)
+    if joined := _WITHOUT_SPACES.fullmatch(plain):
+        return list(joined.groups())
+    return [*_BETWEEN_DAYS.split(plain, maxsplit=1), ""]
 
 
 def _distinct(spellings: list[str]) -> list[str]:
