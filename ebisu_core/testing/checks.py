@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import wraps
 from os import PathLike
 from pathlib import Path
@@ -11,12 +12,14 @@ from typing import ClassVar
 
 import polars as pl
 
-from ebisu_core.errors import EbisuError, suggest
+from ebisu_core.contract.declaration import columns_of
+from ebisu_core.errors import EbisuError, PluginError, Refused, suggest
 from ebisu_core.intake.plugins import Plugin
-from ebisu_core.testing import trial
+from ebisu_core.testing import copies, trial
 from ebisu_core.testing.samples import Outcome, Sample, Subject
 from ebisu_core.text import count
 from ebisu_core.vessels import identity
+from ebisu_core.vessels.comparison import differences
 
 # pytest leaves this module out of a failure's traceback: the fault is the plugin's.
 __tracebackhide__ = True
@@ -24,6 +27,11 @@ __tracebackhide__ = True
 _ROWS_READ_ALONE = 4
 _DATE_ADVICE = "Set `date_order` in the Layout, or give the Column a `convert` that reads it."
 _FLAG_ADVICE = "Give the Column a `convert` that gives its ISO code, or None if it is no flag."
+_SHAPE_ADVICE = "Find each column by its header, in any case, or else raise Refused."
+_CELL_ADVICE = (
+    "Give the `convert` a keyword-only parameter `read`, and use `read.number`, `read.date` or "
+    "`read.code`."
+)
 _ADVICE = {
     **dict.fromkeys(("flag", "flags", "member"), _FLAG_ADVICE),
     **dict.fromkeys(("date", "authorizations", "listings"), _DATE_ADVICE),
@@ -126,6 +134,19 @@ class Checks:
                         "bytes say and no more; a column that changes by itself is `volatile`."
                     )
 
+    def test_a_copy_from_a_spreadsheet_changes_nothing(self) -> None:
+        for sample in self.subject.samples:
+            if not (grid := _grid_if_read_as_csv(sample)):
+                continue
+            if not sample.binding.source.declaration.header:
+                for how, copy in copies.rearranged(grid):
+                    _unchanged(sample, copy, how, _SHAPE_ADVICE)
+            # How a plain column is read is the core's affair.
+            fields = sample.table.layout.fields.items()
+            plain = [name for name, spec in fields if not any(c.convert for c in columns_of(spec))]
+            for how, copy in copies.respelt(grid, sample.table.layout):
+                _unchanged(sample, copy, how, _CELL_ADVICE, ignored=plain)
+
     def test_every_column_is_mapped_or_left_raw(self) -> None:
         for sample in self.subject.samples:
             if unused := sample.table.layout.unused:
@@ -147,6 +168,38 @@ class Checks:
         ]
         if faults:
             raise AssertionError("\n".join(faults))
+
+
+def _grid_if_read_as_csv(sample: Sample) -> copies.Grid | None:
+    """No spreadsheet saves the PDF or XML that a plugin's own `parse` may need."""
+    usual = sample.fields
+    with suppress(Refused, PluginError):
+        grid = copies.grid_of(sample)
+        if sample.fields_in(copies.as_file(grid, sample)) == usual:
+            return grid
+    return None
+
+
+def _unchanged(
+    sample: Sample, copy: copies.Grid, how: str, advice: str, ignored: Collection[str] = ()
+) -> None:
+    """The copy must log no change, unless it is refused."""
+    try:
+        found = sample.fields_in(copies.as_file(copy, sample))
+    except Refused:
+        return
+    except PluginError as error:
+        said = f"{sample.path.name}, with {how}: {error}. {advice}"
+        raise AssertionError(said) from error.__cause__
+    for place, fields in sample.fields.items():
+        if place not in found:
+            raise AssertionError(f"{sample.at(place)} is lost in a copy with {how}. {advice}")
+        changed, _ = differences(fields, found[place], ignored)
+        for name, (usual, other) in changed.items():
+            raise AssertionError(
+                f"{sample.at(place)}: {name} is {usual!r}, but {other!r} in a copy with {how}. "
+                f"{advice}"
+            )
 
 
 def _same(sample: Sample, other: Outcome, when: str, advice: str) -> None:

@@ -55,12 +55,23 @@ class Sample:
         return self._read(self.places)
 
     @cached_property
+    def fields(self) -> Outcome:
+        """What each row that has an identifier comes to, less its cells."""
+        return _by_place(self.reading)
+
+    @cached_property
     def outcome(self) -> Outcome:
         return self._outcome(self.places, self.reading)
 
     def outcome_of(self, places: Sequence[int]) -> Outcome:
         """What these rows come to when `normalize` is given them and no others."""
         return self._outcome(places, self._read(places))
+
+    def fields_in(self, copy: File) -> Outcome:
+        """The same as `fields`, for a copy of this file."""
+        table = steps.parse(self.binding, copy)
+        normalized = steps.normalize(self.binding, table.cells, table.layout)
+        return _by_place(steps.key(self.binding, normalized, pl.Series(range(len(table.cells)))))
 
     def at(self, place: int) -> str:
         return f"{self.path.name}, row {self.table.cells[ROW][place]}"
@@ -74,12 +85,16 @@ class Sample:
         layout, settings = self.table.layout, self.binding.source.settings
         volatile = layout.matching([*layout.declared.volatile, *settings.volatile])
         steady = [header for header in layout.headers if header not in volatile]
-        fields = reading.fields.rows_by_key("report_id", named=True, unique=True)
+        fields = _by_place(reading)
         rows = self.table.cells[list(places)].iter_rows(named=True)
         return {
             place: {f"cell {header!r}": row[header] for header in steady} | fields.get(place, {})
             for place, row in zip(places, rows, strict=True)
         }
+
+
+def _by_place(reading: steps.Keyed) -> Outcome:
+    return reading.fields.rows_by_key("report_id", named=True, unique=True)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import yaml
 
@@ -73,14 +73,20 @@ def stored(ebisu: Ebisu, results: list[Result]) -> Imported:
         return Imported(
             results,
             [row for frame in export.as_of(connection, SOURCE) for row in export.as_rows(frame)],
-            list(changes.logged(connection)),
-            batches.problems(connection, SOURCE),
+            list(map(dict, changes.logged(connection))),
+            list(map(dict, batches.problems(connection, SOURCE))),
         )
 
 
-def reports(ebisu: Ebisu) -> list[dict[str, Any]]:
+class _Report(TypedDict):
+    data_hash: str
+
+
+def reports(ebisu: Ebisu) -> list[_Report]:
     """What tells each stored report from any other."""
-    from ebisu_core.queries.rows import rows
+    from ebisu_core.queries.typed import rows
 
     with ebisu.database.reading() as connection:
-        return rows(connection, "SELECT data_hash FROM intelligence_reports ORDER BY report_id")
+        return rows(
+            connection, _Report, "SELECT data_hash FROM intelligence_reports ORDER BY report_id"
+        )

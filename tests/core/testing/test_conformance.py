@@ -180,3 +180,44 @@ def test_a_trial_touches_neither_the_users_database_nor_the_publisher(lite, monk
     conformance("subject", sample)().test_a_reimport_changes_nothing()
 
     assert set(lite.folder.iterdir()) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (
+            "columns['length_m'] = Column('Length', convert=float)",
+            "length_m is 20.5, but None in a copy with numbers such as 3,5. Give the `convert`",
+        ),
+        (
+            "columns['port'] = Column('Id', convert=lambda id: 'A' if id.isdigit() else 'B')",
+            "port is 'A', but 'B' in a copy with numbers such as 3.0",
+        ),
+        (
+            "columns['port'] = Column('From', convert=lambda day: day[:4])",
+            "in a copy with dates as serial numbers",
+        ),
+        (
+            "@hookimpl\ndef parse(file): return read_table(file.data).rename({'Id': 'ID'})",
+            "sample.csv, with its headers in capitals: plugin subject failed in parse",
+        ),
+        (
+            "@hookimpl\ndef parse(file):\n"
+            "    return read_table(file.data).with_columns(Port=pl.nth(2))\n"
+            "columns['port'] = 'Port'",
+            "in a copy with its columns reversed. Find each column by its header",
+        ),
+    ],
+    ids=["decimal mark", "code", "date", "header", "position"],
+)
+def test_code_that_is_less_tolerant_than_the_core_fails(failure, change, fault):
+    rows = [row | {"Id": str(number)} for number, row in enumerate(fleet(), 1)]
+    assert fault in failure("spreadsheet", change, rows=rows)
+
+
+def test_the_cores_readers_make_a_convert_as_tolerant_as_the_core(check):
+    change = """
+columns['length_m'] = Column('Length', convert=lambda cell, *, read: read.number(cell))
+columns['port'] = Column('From', convert=lambda day, *, read: read.date(day).year)
+"""
+    assert check("spreadsheet", change) is None
