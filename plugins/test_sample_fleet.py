@@ -3,12 +3,18 @@
 from collections import defaultdict
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from ebisu_core import Ebisu
+from ebisu_core.intake.plugins import Plugin
 from ebisu_core.queries import changes, confirmations, export
+from ebisu_core.testing import copies
+from ebisu_core.testing.samples import Subject
+from ebisu_core.vessels.comparison import differences
 
 PLUGINS = Path(__file__).parent
+NAMES = sorted(path.parent.name for path in PLUGINS.glob("*/setup.cfg"))
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +41,7 @@ def hulls(fleet):
 def test_sources_yaml_has_every_plugin_and_downloads_nothing():
     with Ebisu(PLUGINS.parent / "sources.yaml", "sqlite:///:memory:") as ebisu:
         entries = ebisu.config.sources.values()
-    assert {e.plugin for e in entries} == {path.parent.name for path in PLUGINS.glob("*/setup.cfg")}
+    assert {e.plugin for e in entries} == set(NAMES)
     assert not any(entry.url for entry in entries)
 
 
@@ -66,3 +72,19 @@ def test_a_listed_hull_is_authorised_under_another_name(hulls):
     assert hull["iuu_combined"]["in_force"]
     assert hull["iotc"]["in_force"]
     assert hull["iuu_combined"]["name"] != hull["iotc"]["name"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_plugin_says_how_often_its_list_changes(name):
+    assert 0 < Plugin.load(name).declaration.max_age_days <= 400
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("case", [bytes.upper, bytes.lower])
+def test_the_case_of_a_cell_changes_nothing(name, case):
+    for sample in Subject(name, [], {}).samples:
+        rows = sample.table.cells.select(pl.exclude("_row")).fill_null("")
+        grid = [(column.name, [case(cell.encode()).decode() for cell in column]) for column in rows]
+        found = sample.fields_in(copies.as_file(grid, sample))
+        for place, fields in sample.fields.items():
+            assert differences(fields, found[place], ())[0] == {}

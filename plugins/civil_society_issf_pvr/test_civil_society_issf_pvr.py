@@ -29,3 +29,11 @@ def test_issfs_own_number_is_not_an_imo(imported, vessels):
 
 def test_an_unanswered_sunk_or_scrapped_leaves_a_vessel_in_force(vessels):
     assert {vessel["in_force"] for vessel in vessels.values()} == {True}
+
+
+@pytest.mark.parametrize(("gone", "in_force"), [("y", False), ("TRUE", False), ("No", True)])
+def test_any_spelling_of_sunk_or_scrapped_is_withdrawn(tmp_path, gone, in_force):
+    path = tmp_path / "pvr.csv"
+    path.write_text(f"id,name,imoUviNumber,uviType,flagCode,sunkScrapped\n7,ALFA,,,ESP,{gone}\n")
+    [vessel] = import_files("civil_society_issf_pvr", path).vessels
+    assert vessel["in_force"] is in_force

@@ -1,4 +1,5 @@
 import pytest
+from ebisu_rfmo_wcpfc import other_call_sign
 
 from ebisu_core.testing import conformance, import_files
 
@@ -32,3 +33,9 @@ def test_a_charter_is_tracked(vessels):
 
 def test_cm_beside_a_hold_is_cubic_metres(vessels):
     assert vessels["VELVET MANTA"]["schemes"]["hold_capacity"] == "m3"
+
+
+def test_a_win_that_repeats_no_other_identifier_is_a_call_sign():
+    assert other_call_sign("ZQ 1234", "ZQ1234", "77") is None
+    assert other_call_sign("JP-ZQ2-77", None, "ZQ2-77") is None
+    assert other_call_sign("ZQ9876", "ZQ1234", "55") == "ZQ9876"

@@ -88,6 +88,7 @@ declaration = Declaration(
     category="BADDIE",
     publisher="Office of Foreign Assets Control (OFAC), US Treasury",
     download="https://sanctionslistservice.ofac.treas.gov/api/PublicationPreview/exports/SDN.CSV",
+    max_age_days=60,
     layouts=[sdn],
     header=HEADER,
 )

@@ -1,9 +1,12 @@
 """The ISSF ProActive Vessel Register: tuna vessels audited against its conservation measures."""
 
-from ebisu_core import Column, Declaration, Layout, imo_by_type, other_by_type
+from ebisu_core import CellReader, Column, Declaration, Layout, imo_by_type, other_by_type
 
-# B stands wherever the register has no answer.
-_STATUSES = {"Y": "withdrawn", "N": "active", "B": "active"}
+
+def status(gone: str, *, read: CellReader) -> str:
+    """Besides Y and N there is B, wherever the register has no answer."""
+    return "withdrawn" if read.yes(gone) else "active"
+
 
 register = Layout(
     {
@@ -12,7 +15,7 @@ register = Layout(
         "imo": imo_by_type("imoUviNumber", "uviType"),
         "flag": "flagCode",
         "vessel_type": "type",
-        "status": Column("sunkScrapped", convert=lambda gone: _STATUSES.get(gone, gone)),
+        "status": Column("sunkScrapped", convert=status),
     },
     extras={
         "other_number": other_by_type("imoUviNumber", "uviType"),
@@ -38,6 +41,7 @@ declaration = Declaration(
     category="CIVIL_SOCIETY",
     publisher="International Seafood Sustainability Foundation (ISSF)",
     download="https://www.iss-foundation.org/api/public-vessels?publicListType=PVR",
+    max_age_days=60,
     layouts=[register],
     key=["registry_id", "imo"],
 )

@@ -3,10 +3,10 @@
 The lists over and under 10 m are two sources. A tuple has their spellings in that order.
 """
 
-from ebisu_core import Column, Constant, Declaration, Layout, Period
+from ebisu_core import CellReader, Column, Constant, Declaration, Layout, Period
 
 # Both tables of codes are in the workbook's Notes sheet.
-_HULLS = {
+_HULL_MATERIALS = {
     "A": "Aluminium",
     "C": "Concrete",
     "F": "Fibreglass",
@@ -15,6 +15,15 @@ _HULLS = {
     "W": "Wood",
 }
 _COUNTRIES = {"CHI": "Chile", "OTH": None}
+
+
+def hull_material(code: str, *, read: CellReader) -> str | None:
+    return _HULL_MATERIALS.get(read.code(code), code)
+
+
+def country(code: str, *, read: CellReader) -> str | None:
+    return _COUNTRIES.get(read.code(code), code)
+
 
 vessel_list = Layout(
     {
@@ -36,13 +45,9 @@ vessel_list = Layout(
         "licence_number": Column("Licence number", kind="code"),
         "producer_organisation": "Fish producer organisation",
         "capacity_units": Column("Vessel capacity units", kind="number"),
-        "hull_material": Column(
-            ("Hull", "Hull Material"), convert=lambda code: _HULLS.get(code, code)
-        ),
+        "hull_material": Column(("Hull", "Hull Material"), convert=hull_material),
         "built_in": Column(
-            ("Country of construction", "Country of Build"),
-            kind="flag",
-            convert=lambda code: _COUNTRIES.get(code, code),
+            ("Country of construction", "Country of Build"), kind="flag", convert=country
         ),
         "shellfish_licence": Column("Shellfish licence (Y/N)", kind="yes_no"),
         "scallop_licence": Column("Scallop licence (Y/N)", kind="yes_no"),
@@ -54,6 +59,7 @@ declaration = Declaration(
     category="COUNTRY",
     publisher="Marine Management Organisation (MMO), United Kingdom",
     download="https://www.gov.uk/government/collections/uk-vessel-lists",
+    max_age_days=75,
     layouts=[vessel_list],
     key=["registry_id"],
 )

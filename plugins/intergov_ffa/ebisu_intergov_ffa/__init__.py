@@ -66,5 +66,6 @@ declaration = Declaration(
     category="INTERGOV",
     publisher="Pacific Islands Forum Fisheries Agency (FFA)",
     download="https://www.ffa.int",
+    max_age_days=30,
     layouts=[register],
 )

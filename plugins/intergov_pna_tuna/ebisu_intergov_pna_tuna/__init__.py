@@ -23,5 +23,6 @@ declaration = Declaration(
     category="INTERGOV",
     publisher="Parties to the Nauru Agreement (PNA)",
     download="https://www.pnatuna.com",
+    max_age_days=60,
     layouts=[register],
 )

@@ -37,5 +37,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="Commission for the Conservation of Southern Bluefin Tuna (CCSBT)",
     download="https://www.ccsbt.org",
+    max_age_days=60,
     layouts=[record],
 )

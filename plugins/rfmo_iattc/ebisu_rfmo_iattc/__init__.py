@@ -7,11 +7,11 @@ from ebisu_core import Column, Declaration, Layout
 
 def former(note: str) -> list[str]:
     """`Alfa - Change to Bravo notified on 15 Jun 2022 (recorded on ...)` gives Alfa."""
-    return [re.split(r" ?- Change to ", note)[0]]
+    return [re.split(r"(?i) ?[-–—] ?Change to ", note)[0]]
 
 
 def length_scheme(label: str) -> str | None:
-    return None if label == "Type of Length Unknown" else label
+    return None if "unknown" in label.casefold() else label
 
 
 register = Layout(
@@ -56,5 +56,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="Inter-American Tropical Tuna Commission (IATTC)",
     download="https://www.iattc.org",
+    max_age_days=60,
     layouts=[register],
 )

@@ -1,5 +1,7 @@
 """The ICCAT Record of Vessels: Atlantic tunas. Its active and inactive lists are two sources."""
 
+import re
+
 from ebisu_core import (
     Column,
     Constant,
@@ -18,11 +20,12 @@ _DATES = {group: (f"{group}_dtFrom", f"{group}_dtTo") for group in GROUPS.split(
 
 def status(_serial: str | None, *dates: str | None) -> str:
     """No column says which list a row is from, but an inactive vessel loses all its dates."""
-    return "active" if any(digit.isdigit() for day in dates for digit in day or "") else "withdrawn"
+    return "active" if any(re.search("[1-9]", day or "") for day in dates) else "withdrawn"
 
 
 def real_number(cell: str) -> str | None:
-    return None if cell == "0000001" else cell
+    """`0000001` stands for none, and a spreadsheet makes it `1`."""
+    return None if re.fullmatch("0*1([.,]0+)?", cell) else cell
 
 
 _PARTICULARS: dict[str, str | Column] = {
@@ -92,5 +95,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="International Commission for the Conservation of Atlantic Tunas (ICCAT)",
     download="https://www.iccat.int/en/Vesexport.asp?vessAll=True&vStatus=1 (2 for inactive)",
+    max_age_days=60,
     layouts=[with_groups, without_groups],
 )

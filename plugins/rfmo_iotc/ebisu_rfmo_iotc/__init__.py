@@ -3,8 +3,8 @@
 from ebisu_core import Column, Declaration, Layout, Period, gt_or_grt
 
 _TWO_TYPES = {
-    "Longliner and Carrier vessel": "LL; FO",
-    "Longliner-Pole and Line vessel": "LL; LP",
+    "longliner and carrier vessel": "LL; FO",
+    "longliner-pole and line vessel": "LL; LP",
 }
 
 record = Layout(
@@ -17,7 +17,7 @@ record = Layout(
         "registration": "REGNO",
         "port": "Port Name",
         # IOTC's codes clash with FAO's: its SP is a supply vessel, and FAO's a purse seiner.
-        "vessel_type": Column("Type Name", convert=lambda name: _TWO_TYPES.get(name, name)),
+        "vessel_type": Column("Type Name", convert=lambda name: _TWO_TYPES.get(name.lower(), name)),
         "gear": "Gears Name",
         "length_m": Column("LOA (m)", scheme="LOA"),
         "gross_tonnage": gt_or_grt("GT", "GRT"),
@@ -50,5 +50,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="Indian Ocean Tuna Commission (IOTC)",
     download="https://iotc.org",
+    max_age_days=30,
     layouts=[record],
 )

@@ -4,7 +4,7 @@ import re
 
 from ebisu_core import Column, Declaration, Layout
 
-_PERIOD = re.compile(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d):")
+_PERIOD = re.compile(r"(\d[\d./-]+) to (\d[\d./-]+) ?:", re.IGNORECASE)
 # A species, then its areas if it has any: `COD 3M`, `HAL ANY`, `SQI 3_4`, or just `HKS`.
 _STOCK = re.compile(r"[A-Z]{3}(?: (?:ANY|\d\w*))?")
 
@@ -22,8 +22,8 @@ def authorizations(text: str) -> list[dict[str, str]]:
 
 def _in_order(stocks: str) -> str:
     """Each flag state lists stocks in an order of its own, which means nothing."""
-    found = sorted(set(_STOCK.findall(stocks)))
-    return stocks.strip() if _STOCK.sub("", stocks).strip() else ", ".join(found)
+    found = sorted(set(_STOCK.findall(stocks.upper())))
+    return stocks.strip() if _STOCK.sub("", stocks.upper()).strip() else ", ".join(found)
 
 
 workbook = Layout(
@@ -49,6 +49,7 @@ declaration = Declaration(
     category="RFMO",
     publisher="Northwest Atlantic Fisheries Organization (NAFO)",
     download="https://www.nafo.int",
+    max_age_days=180,
     layouts=[workbook, re_export],
     key=["imo", ("flag", "call_sign")],
 )

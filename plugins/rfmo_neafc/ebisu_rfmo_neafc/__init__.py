@@ -1,5 +1,7 @@
 """The vessels notified for the North-East Atlantic, with a row per species and period."""
 
+import re
+
 from ebisu_core import Column, Declaration, Layout, Period
 
 # The London Convention of 1969 defines GT; the Oslo Convention of 1947, GRT.
@@ -8,12 +10,11 @@ _TONNAGES = {"LC": "GT", "OC": "GRT"}
 
 def code(cell: str) -> str | None:
     """A measure starts with a code for its unit or scheme: `OA 32`, `KW 350`."""
-    first = cell.split()[0]
-    return first if first.isalpha() else None
+    return cell.removesuffix(amount(cell)).strip().upper() or None
 
 
 def amount(cell: str) -> str:
-    return cell.removeprefix(code(cell) or "")
+    return re.sub("^[A-Za-z]+ ?", "", cell)
 
 
 def tonnage_scheme(cell: str) -> str | None:
@@ -44,6 +45,7 @@ declaration = Declaration(
     category="RFMO",
     publisher="North-East Atlantic Fisheries Commission (NEAFC)",
     download="https://www.neafc.org",
+    max_age_days=60,
     layouts=[export],
     # A sold hull keeps its old rows beside the new ones, so the IMO alone would blend the two.
     key=[("imo", "flag", "call_sign"), "imo", ("flag", "call_sign")],

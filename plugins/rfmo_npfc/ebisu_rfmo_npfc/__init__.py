@@ -43,5 +43,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="North Pacific Fisheries Commission (NPFC)",
     download="https://www.npfc.int",
+    max_age_days=60,
     layouts=[registry],
 )

@@ -19,6 +19,7 @@ declaration = Declaration(
     category="RFMO",
     publisher="South East Atlantic Fisheries Organisation (SEAFO)",
     download="https://www.seafo.org/Management/Authorized-Vessel-List",
+    max_age_days=400,
     layouts=[page],
     key=["imo", ("flag", "call_sign")],
 )

@@ -37,7 +37,7 @@ record = Layout(
         "submitted_by": Column(
             "Participant",
             kind="member",
-            convert=lambda name: None if name == "Non-participant" else name,
+            convert=lambda name: None if name.casefold() == "non-participant" else name,
         ),
         "flag_authorization_start": Column("Flag Authorisation Start Date", kind="date"),
         "gross_register_tonnage": Column("Gross Register Tonnage", kind="number"),
@@ -53,7 +53,8 @@ declaration = Declaration(
     category="RFMO",
     publisher="South Pacific Regional Fisheries Management Organisation (SPRFMO)",
     download="https://www.sprfmo.int",
+    max_age_days=60,
     layouts=[record],
-    # Distinct ships share call signs here, and a few old entries have only a name and a flag.
+    # Distinct hulls share call signs here, and a few old rows have only a name and a flag.
     key=["imo", ("flag", "registration", "name"), ("flag", "name")],
 )

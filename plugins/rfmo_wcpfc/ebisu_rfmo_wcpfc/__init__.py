@@ -3,23 +3,37 @@
 Between 2018 and 2025 nearly every header was renamed. Each tuple has the new spelling first.
 """
 
-from ebisu_core import Column, Declaration, Layout, Period
+import re
+
+from ebisu_core import CellReader, Column, Declaration, Layout, Period
 
 # Anywhere else CM would be centimetres.
 _HOLD_UNITS = {"CM": "m3", "CF": "ft3"}
+_CALL_SIGN = ("International Radio Call Sign", "IRCS")
+_WIN = ("WCPFC Identification Number (WIN)", "WIN")
 
 
 def given(cell: str) -> str | None:
-    return None if cell == "0" else cell
+    return None if re.fullmatch("[0.,]+", cell) else cell
 
 
 def unit(*spellings: str) -> Column:
-    return Column(spellings, convert=lambda cell: _HOLD_UNITS.get(cell, given(cell)))
+    return Column(spellings, convert=lambda cell: _HOLD_UNITS.get(cell.upper(), given(cell)))
 
 
-def only_yes(cell: str) -> str | None:
+def status(_vid: str, why_deleted: str | None, *, read: CellReader) -> str:
+    return "withdrawn" if read.code(why_deleted) else "active"
+
+
+def other_call_sign(win: str | None, *known: str | None) -> str | None:
+    """A WIN is the call sign, or else holds the registration. A few kept a former call sign."""
+    form, *forms = (re.sub(r"\W", "", cell or "").upper() for cell in (win, *known))
+    return None if any(each and each in form for each in forms) else win
+
+
+def only_yes(cell: str, *, read: CellReader) -> str | None:
     """NO, NOT APPLICABLE and Not specified stand in for one another from year to year."""
-    return cell if cell.casefold() == "yes" else None
+    return cell if read.yes(cell) else None
 
 
 _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
@@ -27,7 +41,7 @@ _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
     "name": ("Name of fishing vessel", "Vessel Name"),
     "imo": ("IMO or LR number", "IMO-LR"),
     "flag": ("Flag of fishing vessel", "Flag"),
-    "call_sign": ("International Radio Call Sign", "IRCS"),
+    "call_sign": _CALL_SIGN,
     "registration": "Registration number",
     "vessel_type": ("Type of vessel", "Vessel Type"),
     "gear": ("Type of fishing method or methods", "Fishing Methods"),
@@ -53,7 +67,8 @@ _COLUMNS: dict[str, str | tuple[str, ...] | Column | Period] = {
 
 _EXTRAS: dict[str, str | tuple[str, ...] | Column] = {
     "submitted_by": Column("Submitted by CCM", kind="member"),
-    "win": Column(("WCPFC Identification Number (WIN)", "WIN"), kind="code"),
+    "win": Column(_WIN, kind="code"),
+    "other_call_sign": Column(_WIN, _CALL_SIGN, "Registration number", convert=other_call_sign),
     "owner_address": ("Address of the owner or owners", "Owner Address"),
     "master": ("Name of the master", "Master Name"),
     "master_nationality": Column(("Nationality of the master", "Master Nationality"), kind="flags"),
@@ -100,9 +115,7 @@ with_codes = Layout(
         "engine_power_kw": Column(
             "Power of main engine or engines", unit=unit("Unit of power of main engine or engines")
         ),
-        "status": Column(
-            "VID", "Reason for deletion", convert=lambda _, why: "withdrawn" if why else "active"
-        ),
+        "status": Column("VID", "Reason for deletion", convert=status),
     },
     extras={
         **_EXTRAS,
@@ -136,5 +149,6 @@ declaration = Declaration(
     category="RFMO",
     publisher="Western and Central Pacific Fisheries Commission (WCPFC)",
     download="https://vessels.wcpfc.int",
+    max_age_days=30,
     layouts=[with_codes, with_labels],
 )
