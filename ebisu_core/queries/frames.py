@@ -14,7 +14,7 @@ from ebisu_core.store.tables import end_of
 from ebisu_core.vessels.fields import FIELDS, LIST_KINDS, PERIOD_FIELDS
 
 _NESTED = {name: pl.List(pl.String) for name, kind in FIELDS.items() if kind in LIST_KINDS} | {
-    name: pl.List(pl.Struct(dict.fromkeys(parts, pl.String)))
+    name: pl.List(pl.Struct(dict.fromkeys([*parts, "doubt"], pl.String)))
     for name, parts in PERIOD_FIELDS.items()
 }
 _CHANGES = pl.Schema(
