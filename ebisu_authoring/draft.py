@@ -31,10 +31,12 @@ _ADVICE_IF_MISSING = {
 }
 
 
-class Convention(NamedTuple):
-    value: str
-    #: A cell that reads both ways, if nothing in the file proves the value.
-    doubt: str | None = None
+class Evidence(NamedTuple):
+    """What a file's cells say of its date order or its decimal mark."""
+
+    proven: set[str]
+    #: A cell that can be read both ways.
+    ambiguous: str | None
 
 
 @dataclass(frozen=True)
@@ -69,19 +71,11 @@ class Draft:
             return "the first row looks like data: a plugin must declare the file's `header`"
         return None if self.key else "no column seems to identify a vessel"
 
-    @cached_property
-    def conventions(self) -> dict[str, Convention]:
-        """The `date_order` and `decimal_mark` that the file needs."""
-        days = self._texts(["date"]).to_list()
-        orders, doubtful_day = dates.date_order(days), next(filter(dates.is_ambiguous, days), None)
-        if doubtful_day and not orders:
-            orders = dates.date_order(text for column in self.columns for text in column.sample)
-        marks, doubtful_number = measures.decimal_evidence(self._texts(NUMBER_KINDS))
-        found = {
-            "date_order": _convention({*orders}, doubtful_day, "dmy"),
-            "decimal_mark": _convention({*marks}, doubtful_number, "."),
-        }
-        return {name: convention for name, convention in found.items() if convention}
+    @property
+    def conventions(self) -> dict[str, str]:
+        """The `date_order` and `decimal_mark` that this file proves, and the next may not."""
+        evidence = self._evidence.items()
+        return {name: min(proven) for name, (proven, _) in evidence if len(proven) == 1}
 
     @property
     def candidate_keys(self) -> list[Profile]:
@@ -95,9 +89,9 @@ class Draft:
 
     def notes(self) -> Iterator[str]:
         """What a person must check, beyond the column map."""
-        for name, (value, doubt) in self.conventions.items():
-            if doubt:
-                yield f"{name} {value!r} is a guess: {doubt!r} can be read both ways."
+        for name, (_, ambiguous) in self._evidence.items():
+            if ambiguous and name not in self.conventions:
+                yield f"{ambiguous!r} can be read both ways. Set `{name}`, or the file is refused."
         for slot, advice in _ADVICE_IF_MISSING.items():
             if slot not in self.guesses:
                 yield f"No column was taken for the {slot}. {advice}"
@@ -116,6 +110,18 @@ class Draft:
                     yield f"{guessed.column.header!r} is read as {unit}. If it is not, set `unit`."
         if ("name",) in self.key:
             yield "Many rows have only a name, so the key ends with it. Such matches are weak."
+
+    @cached_property
+    def _evidence(self) -> dict[str, Evidence]:
+        days = self._texts(["date"]).to_list()
+        orders, ambiguous_day = dates.date_order(days), next(filter(dates.is_ambiguous, days), None)
+        if ambiguous_day and not orders:
+            orders = dates.date_order(text for column in self.columns for text in column.sample)
+        marks, ambiguous_number = measures.decimal_evidence(self._texts(NUMBER_KINDS))
+        return {
+            "date_order": Evidence({*orders}, ambiguous_day),
+            "decimal_mark": Evidence({*marks}, ambiguous_number),
+        }
 
     def _has(self, identifier: Identifier) -> bool:
         return self.guesses.keys() >= set(identifier)
@@ -169,10 +175,3 @@ def choose(found: Sequence[Draft], sheet: str | None) -> Draft:
         advice = suggest(sheet, by_name) if by_name else "The file is a single table."
         raise ConfigError(f"there is no sheet {sheet!r}. {advice}")
     return by_name[sheet]
-
-
-def _convention(proven: set[str], doubtful: str | None, usual: str) -> Convention | None:
-    """A proven convention is stated too, since the next file may not prove it."""
-    if len(proven) == 1:
-        return Convention(proven.pop())
-    return Convention(usual, doubtful) if doubtful else None

@@ -106,7 +106,7 @@ def _code(draft: Draft, category: str, encoding: str | None) -> dict[str, str]:
         "imports": ", ".join(sorted(["Declaration", "Layout", *filter(used.get, used)])),
         "columns": _lines(8, (f'"{field}": {code}' for field, code in columns.items())),
         "raw": f"[{raw}\n    ]" if raw else "[]",
-        "conventions": _lines(4, (f'{n}="{v}"' for n, (v, _) in draft.conventions.items())),
+        "conventions": _lines(4, (f'{n}="{v}"' for n, v in draft.conventions.items())),
         "category": category,
         "key": ", ".join(f"({fields})" if "," in fields else fields for fields in key),
         "encoding": _lines(4, [f"encoding={_literal(encoding)}"] if encoding else []),

@@ -27,7 +27,7 @@ def settings(draft: Draft, **given: str | None) -> dict[str, Any]:
     return {
         "plugin": "table",
         **{name: value for name, value in given.items() if value},
-        **{name: value for name, (value, _) in draft.conventions.items()},
+        **draft.conventions,
         "columns": columns,
         "key": [list(fields) if len(fields) > 1 else fields[0] for fields in draft.key],
     }

@@ -9,7 +9,8 @@ from click.testing import CliRunner
 
 from ebisu_core.cli import cli
 from ebisu_core.config import load_config
-from support import as_csv, edit, fleet, imo
+from support import ROOT, as_csv, edit, fleet, imo
+from support.manual import blocks, example
 
 
 def table(size=12, **columns):
@@ -120,17 +121,26 @@ def test_a_measure_in_mixed_units_is_left_out_rather_than_misread(lite):
 
 
 @pytest.mark.parametrize(
-    ("columns", "order", "is_guess"),
-    [
-        ({"Valid to": "12/31/2026"}, "mdy", False),
-        ({"Valid to": "01/02/2026", "Updated": "08/26/2025"}, "mdy", False),
-        ({"Valid to": "01/02/2026"}, "dmy", True),
-    ],
+    "columns", [{"Valid to": "12/31/2026"}, {"Valid to": "01/02/2026", "Updated": "08/26/2025"}]
 )
-def test_the_date_order_is_stated_and_a_guess_is_called_one(lite, columns, order, is_guess):
+def test_a_date_order_that_the_file_proves_is_stated(lite, columns):
     report = lite.json("inspect", lite.write(table(**columns)))
-    assert (report["entry"]["date_order"], report["trial"]["status"]) == (order, "imported")
-    assert any("is a guess" in note for note in report["notes"]) == is_guess
+    assert (report["entry"]["date_order"], report["trial"]["status"]) == ("mdy", "imported")
+
+
+@pytest.mark.parametrize(
+    ("columns", "setting"),
+    [({"Valid to": "01/02/2026"}, "date_order"), ({"Gross tonnage": "1,250"}, "decimal_mark")],
+)
+def test_a_convention_that_nothing_proves_is_asked_for_and_never_guessed(lite, columns, setting):
+    report = lite.json("inspect", lite.write(table(**columns)))
+    assert (setting in report["entry"], report["trial"]["status"]) == (False, "refused")
+    assert any(f"Set `{setting}`" in note for note in report["notes"])
+
+
+def test_the_manual_shows_the_entry_that_is_printed(lite):
+    path = lite.write(blocks(ROOT / "docs/inspect.md")[0].text, "harbour_2025-03-01.csv")
+    assert lite.json("inspect", path)["yaml"] == example("docs/inspect.md", "```yaml")
 
 
 def test_headers_need_not_be_english(lite):
