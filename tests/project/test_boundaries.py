@@ -1,6 +1,5 @@
 """What import-linter cannot see: the plugins, and what a quick command may load."""
 
-import ast
 import subprocess
 import sys
 
@@ -8,25 +7,22 @@ import pytest
 
 import ebisu_core
 from support import ROOT, fleet
+from support.imports import imported
 
 PACKAGES = sorted(ROOT.glob("plugins/*/ebisu_*/__init__.py"))
 
 
-def imported(package):
-    for file in package.glob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
 @pytest.mark.parametrize("package", [file.parent for file in PACKAGES], ids=lambda p: p.name)
 def test_a_plugin_imports_only_the_public_names_and_no_other_plugin(package):
-    used = {name for name in imported(package) if name.startswith("ebisu")}
-    foreign = {name for name in used if name.partition(".")[0] != package.name}
-    assert foreign
-    assert foreign <= {f"ebisu_core.{name}" for name in ebisu_core.__all__}
+    """Its own modules it imports relatively, since the bundled copy has another name."""
+    used = {name for name in imported(package.rglob("*.py")) if name.startswith("ebisu")}
+    assert used
+    assert used <= {f"ebisu_core.{name}" for name in ebisu_core.__all__}
+
+
+def test_the_cores_tests_import_neither_of_the_other_packages():
+    used = {name.partition(".")[0] for name in imported(ROOT.glob("tests/core/**/*.py"))}
+    assert used & {"ebisu_core", "ebisu_analysis", "ebisu_authoring"} == {"ebisu_core"}
 
 
 def loaded_by(project, *arguments):
