@@ -60,7 +60,8 @@ class Project:
 
     def spawn(self, *arguments, **options):
         """Starts a command as a process of its own."""
-        environment = os.environ | {"PYTHONPATH": str(self.site)} | options.pop("env", {})
+        path = os.pathsep.join(filter(None, [str(self.site), os.environ.get("PYTHONPATH")]))
+        environment = os.environ | {"PYTHONPATH": path} | options.pop("env", {})
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         command = [sys.executable, "-m", "ebisu_core", *self._arguments(arguments)]
         return subprocess.Popen(command, env=environment, **pipes | options)
