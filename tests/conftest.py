@@ -8,8 +8,19 @@ from support import Project, postgres
 
 
 def unavailable(reason):
-    """A user's run skips what it lacks the means for, and says so. CI has to run it all."""
-    (pytest.fail if os.environ.get("EBISU_TEST_ALL") else pytest.skip)(reason)
+    pytest.skip(reason)
+
+
+def pytest_sessionfinish(session):
+    """A user's run skips what it lacks the means for. CI may lack only the real registry files."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if not (reporter and os.environ.get("EBISU_TEST_ALL")):
+        return
+    for report in reporter.stats.get("skipped", ()):
+        reason = report.longrepr[-1]
+        if os.environ.get("EBISU_REGISTRIES") or "registr" not in reason.lower():
+            reporter.write_line(f"\nEBISU_TEST_ALL forbids this skip: {report.nodeid}: {reason}")
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +36,7 @@ def _own_environment(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def postgres_server():
     if not postgres.programs():
-        unavailable("PostgreSQL is not installed: initdb was not found")
+        pytest.skip("PostgreSQL is not installed: initdb was not found")
     with postgres.running("fsync=off") as server:
         yield server
 
@@ -57,5 +68,5 @@ def lite(tmp_path, monkeypatch):
 def registries():
     """The folder of real registry files, which are not part of the repository."""
     if not os.environ.get("EBISU_REGISTRIES"):
-        unavailable("EBISU_REGISTRIES does not name the folder of real registry files")
+        pytest.skip("EBISU_REGISTRIES does not name the folder of real registry files")
     return Path(os.environ["EBISU_REGISTRIES"])
