@@ -62,4 +62,5 @@ def main(
             features.synthetic(bench, sizes)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,18 +1,18 @@
 """The plugin author's guide works as written, and covers the whole public surface."""
 
 import inspect
+import json
 import os
 import re
 import site
-import subprocess
 import sysconfig
 import venv
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import get_args
 
 import pytest
+import xlsxwriter
 
 import ebisu_core
 from ebisu_core import Column, Declaration, Layout, testing
@@ -20,20 +20,36 @@ from ebisu_core.hookspecs import PluginHooks
 from ebisu_core.intake.loading import hook_arguments
 from ebisu_core.vessels.fields import FIELDS, Kind
 from support import ROOT
+from support.manual import example, examples, shell
+from support.web import reply, serving
 
 GUIDE = ROOT / "docs/plugins"
 PAGES = {page.stem: page.read_text("utf-8") for page in GUIDE.glob("*.md")}
 
-#: A block of code, and the file to save it as if the text before it ends with one.
-BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-EXAMPLE = re.compile(
-    r"```python\n((?:(?!```).)*)```\n\nIt reads this as one vessel, `(.+?)`:\n\n```text\n(.*?)```",
-    re.DOTALL,
-)
+#: Each plugin on these pages that is followed by a file, which it reads as one vessel.
+READERS = {
+    "declaration": (
+        example("docs/plugins/declaration.md", "Listing("),
+        example("docs/plugins/declaration.md", "Kind,IMO,Name"),
+    ),
+    "parse": (
+        example("docs/plugins/hooks.md", "def parse("),
+        example("docs/plugins/hooks.md", "0042ALFA"),
+    ),
+    "normalize": (
+        example("docs/plugins/hooks.md", "def normalize("),
+        example("docs/plugins/hooks.md", "No,Vessel"),
+    ),
+    "key": (
+        example("docs/plugins/hooks.md", "def key("),
+        example("docs/plugins/hooks.md", "No,Name,IMO"),
+    ),
+}
+HARBOUR = "Boat no,Boat name,IMO\nH-1,Morning Star,1000019\n"
 
 
 @pytest.fixture
-def shell(tmp_path_factory):
+def terminal(tmp_path_factory):
     """Runs a line in a virtual environment that sees this one's packages, and adds none to it."""
     home = tmp_path_factory.mktemp("venv")
     venv.create(home, symlinks=True)
@@ -47,56 +63,65 @@ def shell(tmp_path_factory):
     # pip reads this variable backwards: 0 turns isolation off.
     offline = {"PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1"}
     environment = os.environ | offline | {"PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
-
-    def run(line):
-        done = subprocess.run(line, shell=True, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
-        return done.stdout
-
-    return run
+    return partial(shell, env=environment)
 
 
-def shows(printed, expected):
-    """Whether a line was printed, whatever its spacing. `...` stands for any text."""
-    pattern = ".*".join(re.escape(" ".join(part.split())) for part in expected.split("..."))
-    return any(re.fullmatch(pattern, " ".join(line.split())) for line in printed.splitlines())
+def test_the_tutorial_does_what_it_says(terminal):
+    for block in examples("docs/plugins/tutorial.md"):
+        if block.language == "console":
+            block.type_into(terminal)
+        else:
+            block.save()
+    assert "Evening Star" in terminal("ebisu export --format csv")
 
 
-def test_the_tutorial_does_what_it_says(shell):
-    for path, language, text in BLOCK.findall(PAGES["tutorial"]):
-        if language != "console":
-            Path(path).write_text(text, encoding="utf-8")
-            continue
-        for step in f"\n{text}".split("\n$ ")[1:]:
-            command, *lines = step.splitlines()
-            printed = shell(command)
-            assert [line for line in lines if not shows(printed, line)] == [], printed
-    assert "Evening Star" in shell("ebisu export --format csv")
+def test_a_new_plugin_passes_the_tests_and_has_the_metadata_that_the_guide_shows(terminal, lite):
+    lite.write(HARBOUR, "harbour.csv")
+    terminal("set -e\n" + example("docs/plugins/README.md", "new-plugin"))
+    shown = example("docs/plugins/publishing.md", "[options]").splitlines()
+    assert set(shown) <= set(Path("country_harbour/setup.cfg").read_text().splitlines())
+
+    Path("real").mkdir()
+    with xlsxwriter.Workbook("real/harbour.xlsx") as book:
+        sheet = book.add_worksheet("Active")
+        for number, line in enumerate(HARBOUR.splitlines()):
+            sheet.write_row(number, 0, line.split(","))
+    tests = "\n".join(
+        block.text for block in examples("docs/plugins/testing.md", "country_harbour")
+    )
+    assert " passed" in terminal(f"pytest {lite.write(tests, 'test_shown.py')}")
 
 
-@pytest.mark.parametrize(
-    ("code", "name", "text"),
-    EXAMPLE.findall(PAGES["declaration"] + PAGES["hooks"]),
-    ids=["declaration", "parse", "normalize", "key"],
-)
-def test_each_example_reads_the_file_shown_with_it(lite, code, name, text):
+@pytest.mark.parametrize(("code", "text"), READERS.values(), ids=READERS)
+def test_each_example_reads_the_file_shown_with_it(lite, code, text):
     lite.install("example", code)
     sample = lite.write(text)
     imported = testing.import_files("example", sample)
-    assert ([vessel["name"] for vessel in imported.vessels], imported.problems) == ([name], [])
+    assert ([vessel["name"] for vessel in imported.vessels], imported.problems) == (["ALFA II"], [])
     testing.conformance("example", sample)().test_every_column_is_mapped_or_left_raw()
 
 
-def test_the_fetch_example_downloads_only_when_asked(lite):
-    lite.install("example", BLOCK.search(PAGES["hooks"])[3])
+@pytest.mark.parametrize(
+    ("fetch", "path"),
+    [
+        ("", "/all"),
+        (example("docs/downloads.md", "yield download(source, latest)"), "/index"),
+        (example("docs/downloads.md", "next_page=following"), "/paged"),
+    ],
+    ids=["hooks", "download", "json_pages"],
+)
+def test_each_example_of_fetch_downloads_only_when_asked(lite, fetch, path):
+    whole = example("docs/plugins/hooks.md", "def fetch(")
+    lite.install("example", f"from ebisu_core import download\n{whole}{fetch}")
     lite.configure({"a": {"plugin": "example"}})
     assert lite.json("run", "--source", "a")[0]["status"] == "skipped"
 
-    lite.write('{"vessels": [{"id": 1, "name": "ALFA"}]}', "api.json")
-    with ThreadingHTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as server:
-        Thread(target=server.handle_request, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/api.json"
-        lite.configure({"a": {"plugin": "example", "url": url}})
+    full, empty = (reply(json.dumps({"vessels": v})) for v in ([{"id": 1, "name": "ALFA"}], []))
+    with serving() as site:
+        site.serve("/all", full)
+        site.serve("/index", reply("older all"))
+        site.serve("/paged", lambda request: full if request.query["page"] == "1" else empty)
+        lite.configure({"a": {"plugin": "example", "url": site.url + path}})
         lite.cli("run", "--source", "a")
     assert [vessel["name"] for vessel in lite.vessels()] == ["ALFA"]
 
@@ -115,8 +140,9 @@ def test_the_reference_has_every_argument_field_and_kind():
 
 def test_the_guide_names_all_that_a_plugin_may_import():
     for_orchestrators = {"Ebisu", "EbisuError", "ConfigError", "PluginError"}
+    for_extensions = {"Format", "pass_ebisu"}
     checks = [name for name in dir(testing.conformance("any")) if name.startswith("test_")]
-    names = {*ebisu_core.__all__, *testing.__all__, *checks} - for_orchestrators
+    names = {*ebisu_core.__all__, *testing.__all__, *checks} - for_orchestrators - for_extensions
     assert {
         name for name in names if not re.search(rf"`@?{name}\b", "".join(PAGES.values()))
     } == set()

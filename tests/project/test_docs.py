@@ -7,8 +7,8 @@ import pytest
 
 from ebisu_core.cli import cli
 from support import ROOT
+from support.manual import PAGES
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("plugins/*/README.md")]
 CONTEXT = click.Context(cli)
 
 

@@ -59,13 +59,18 @@ def blocks(page):
     return found
 
 
+def matching(pages, holding=""):
+    """The blocks that hold this text, in the pages of this glob. The opening fence counts too."""
+    every = (block for page in sorted(ROOT.glob(pages)) for block in blocks(page))
+    return [block for block in every if holding in f"```{block.language}\n{block.text}"]
+
+
 def examples(pages, holding=""):
-    """The blocks that hold this text, in the pages of this glob. The opening fence is searched too.
+    """The `matching` blocks, for a test to run. There has to be one.
 
     Give both as literals: test_examples.py finds the call, and leaves these blocks to its test.
     """
-    every = (block for page in sorted(ROOT.glob(pages)) for block in blocks(page))
-    found = [block for block in every if holding in f"```{block.language}\n{block.text}"]
+    found = matching(pages, holding)
     assert found, f"no block in {pages} holds {holding!r}"
     return found
 
