@@ -1,41 +1,91 @@
-"""Corrects the answer for a past day with the dates that later versions state.
+"""Which of a vessel's reports answer for a day.
 
-Versions may be years apart, and a licence or a listing that began or ended between two of them
-shows only in the dates that the later one states.
+Versions may be years apart. A licence or a listing that began or ended between two of them shows
+only in the dates that the later one states, and if it states none, the day is in doubt.
 """
 
-from ebisu_core.queries.reports import Period, Report, periods, stood
-from ebisu_core.queries.typed import grouped
-from ebisu_core.queries.versions import Versions, is_baddie
+from typing import NamedTuple
+
+from ebisu_core.queries.reports import Report, dates, is_withdrawn, stood
+from ebisu_core.queries.versions import Version, Versions, is_baddie
 
 
-def overruling(history: list[Report], versions: Versions) -> list[Report]:
-    """Those of a vessel's later reports, if any, that show the day's version to be out of date."""
+class Answer(NamedTuple):
+    reports: list[Report]
+    #: What happened between the two versions around the day, and so perhaps before it.
+    doubt: str | None = None
+
+
+def answer(history: list[Report], versions: Versions) -> Answer:
+    """From all the reports of one vessel."""
+    nearest = _nearest(history)
     version = versions.by_source[history[0]["source"]]
+    if not version["next_moment"]:
+        return Answer(nearest)
+    day = versions.day_of(version)
+    following = [report for report in history if stood(report, version["next_moment"])]
+    is_between = version["last_date"] != day
     later = [report for report in history if report["since"] > version["moment"]]
+
+    if any(report["in_force"] for report in nearest):
+        if ended := _ended(history, later, day):
+            return Answer(ended)
+        has_left = all(is_withdrawn(r) and not r["proven_since"] for r in following)
+        return Answer(
+            nearest, f"it left the list {_when(version)}" if has_left and is_between else None
+        )
+    if begun := _begun(later, version):
+        return Answer(begun)
+
+    # Of a vessel that both versions mark as withdrawn, the later one says nothing new.
+    was_known = any(report["stands"] and not report["is_later"] for report in nearest)
+    arrived = [
+        report
+        for report in following
+        if report["is_later"] and report["may_cover"] and not (was_known and is_withdrawn(report))
+    ]
+    if not (arrived and is_between):
+        return Answer(nearest)
+    if all(map(is_withdrawn, arrived)):
+        return Answer(arrived, f"it was withdrawn {_when(version)}")
+    event = "was listed" if is_baddie(version) else "came into force"
+    return Answer(arrived, f"it {event} {_when(version)}")
+
+
+def _when(version: Version) -> str:
+    if version["last_date"]:
+        return f"at some time between {version['last_date']} and {version['next_date']}"
+    return f"at some time up to {version['next_date']}"
+
+
+def _nearest(history: list[Report]) -> list[Report]:
+    """The reports that stood, or else the last before them, or else the first after."""
+    if standing := [report for report in history if report["stands"]]:
+        return standing
+    if past := [report for report in history if not report["is_later"]]:
+        last = max(report["until"] or 0 for report in past)
+        return [report for report in past if report["until"] == last]
+    return _first(history)
+
+
+def _first(reports: list[Report]) -> list[Report]:
+    since = min((report["since"] for report in reports), default=None)
+    return [report for report in reports if report["since"] == since]
+
+
+def _ended(history: list[Report], later: list[Report], day: str) -> list[Report]:
+    """The vessel as it was next reported, if all its periods there were over before the day."""
     if not later:
         return []
-    if any(report["in_force"] for report in history):
-        following = min(report["since"] for report in later)
-        return _ended([r for r in history if stood(r, following)], str(versions.day))
-    return _begun(later, version["data_date"], str(versions.day))
+    edited = [report for report in history if stood(report, _first(later)[0]["since"])]
+    is_over = all(not r["may_cover"] and max(dates(r)) < day for r in edited)
+    return edited if is_over else []
 
 
-def _ended(following: list[Report], day: str) -> list[Report]:
-    def is_over(report: Report) -> bool:
-        return max((period["to"] or day for period in periods(report)), default=day) < day
-
-    return following if all(map(is_over, following)) else []
-
-
-def _begun(later: list[Report], data_date: str, day: str) -> list[Report]:
-    def is_news(report: Report) -> bool:
-        # A licence that the day's version left out may have been suspended. A listing, though,
-        # is often published long after it began.
-        return is_baddie(report) or any(data_date < (p["from"] or "") for p in covering(report))
-
-    def covering(report: Report) -> list[Period]:
-        return [p for p in periods(report) if (p["from"] or "") <= day <= (p["to"] or day)]
-
-    valid = grouped((r for r in later if r["is_valid_before"] and is_news(r)), lambda r: r["since"])
-    return [{**report, "in_force": True} for report in valid[min(valid)]] if valid else []
+def _begun(later: list[Report], version: Version) -> list[Report]:
+    """The first later reports whose dates show that they were in force on the day."""
+    # A licence that the day's version left out may have been suspended. A listing, though, is
+    # often published long after it began.
+    after = "" if is_baddie(version) else version["data_date"]
+    proven = [report for report in later if (report["proven_since"] or "") > after]
+    return [{**report, "in_force": True} for report in _first(proven)]

@@ -22,6 +22,7 @@ UNKNOWN: Final = "unknown"
 
 _VERDICTS: dict[State, Verdict] = {
     vessels.IN_FORCE: LISTED,
+    vessels.UNCERTAIN: UNKNOWN,
     vessels.NOT_IN_FORCE: "formerly listed",
     vessels.REMOVED: "formerly listed",
     vessels.LATER: "on a later list",
@@ -53,7 +54,7 @@ class Standing:
     @property
     def caveats(self) -> list[str]:
         """What is in doubt about this hull. `versions.caveats()` holds for every hull."""
-        return []
+        return vessels.caveats_of(self.vessels)
 
     def verdict(self, *, has_leads: bool = False, is_identified: bool = True) -> Verdict:
         """Whether the hull is listed. `not listed` is said only when it has really been checked."""

@@ -1,19 +1,35 @@
 """Reports with their evidence, found through an index."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NotRequired, TypedDict, cast
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries.typed import Day, rows_for
-from ebisu_core.queries.versions import Categorised, Versions
+from ebisu_core.queries.typed import Day, grouped, rows_for
+from ebisu_core.queries.versions import Categorised, Versions, only
 from ebisu_core.store.dialects import dialect_of
-from ebisu_core.store.in_force import in_force, in_force_before
+from ebisu_core.store.in_force import (
+    in_force,
+    in_force_until,
+    may_cover,
+    proven_since,
+    unread_status,
+)
 from ebisu_core.vessels import names
 from ebisu_core.vessels.fields import FIELDS
 
-Indexed = Literal["report_id", "vessel_id", "imo", "name_key", "call_sign", "mmsi"]
+Indexed = Literal[
+    "report_id",
+    "vessel_id",
+    "hull_id",
+    "registration",
+    "registry_id",
+    "imo",
+    "name_key",
+    "call_sign",
+    "mmsi",
+]
 
 #: An authorisation has a `scope`, and a listing has a `body` and a `reason`.
 Period = TypedDict(
@@ -24,6 +40,7 @@ Period = TypedDict(
         "from": str | None,
         "to": str | None,
         "reason": NotRequired[str | None],
+        # Why one of its dates could not be read.
         "doubt": NotRequired[str],
     },
 )
@@ -71,6 +88,7 @@ class Fields(TypedDict):
 class Stated(Evidence, Categorised, Fields):
     """What a source states of a vessel, and where."""
 
+    hull_id: str
     vessel_id: int
     report_id: int
     name_key: str | None
@@ -88,9 +106,15 @@ class _Stored(Stated):
     valid_from: Day
     valid_to: Day | None
     is_current: bool
+    #: In force in its source's current version.
     in_force_now: bool
-    #: Whether the dates that it states show it to be in force on the day, whenever it came.
-    is_valid_before: bool
+    #: What `store.in_force` says of the day that was asked for, or else of its version's date.
+    in_force_until: Day | None
+    may_cover: bool
+    proven_since: Day | None
+    #: Whether its periods, as they are, would keep it in force today.
+    in_force_today: bool
+    unread_status: str | None
     schemes: dict[str, str] | None
     units: dict[str, str] | None
     owner_key: str | None
@@ -116,15 +140,26 @@ def find(
     connection: Connection, versions: Versions, column: Indexed, values: Iterable[object]
 ) -> list[Report]:
     """A row for each span of the reports that have one of these values, past ones too."""
-    sql, day = dialect_of(connection), "CAST(:day AS text)"
+    if not versions.by_source:
+        return []
+    sql = dialect_of(connection)
+    days = (
+        f"WHEN {v['source_id']} THEN '{versions.day_of(v)}'" for v in versions.by_source.values()
+    )
+    day = f"CASE h.source_id {' '.join(days)} END"
     found = rows_for(
         connection,
         _Stored,
         f"""
-        SELECT h.source, h.category, h.vessel_id, h.report_id, h.since, h.until, h.valid_from,
+        SELECT h.source, h.category, h.hull_id, h.vessel_id,
+            h.report_id, h.since, h.until, h.valid_from,
             h.valid_to, h.is_current, h.in_force AS in_force_now,
-            {in_force(sql, "h", day) if versions.day else "h.in_force"} AS in_force,
-            {in_force_before(sql, "h", day) if versions.day else "false"} AS is_valid_before,
+            {in_force(sql, "h", day)} AS in_force,
+            {in_force(sql, "h", f"'{versions.today}'")} AS in_force_today,
+            {in_force_until(sql, "h", day)} AS in_force_until,
+            {may_cover(sql, "h", day)} AS may_cover,
+            {proven_since(sql, "h", day, sql.iso_date.format("h.valid_from"))} AS proven_since,
+            {unread_status("h")} AS unread_status,
             h.valid_from AS data_date, h.file_name, h.row_number AS "row",
             {", ".join(f"h.{name}" for name in FIELDS)},
             h.extras, h.schemes, h.units, h.name_key, h.owner_key, h.vessel_key_hash,
@@ -135,16 +170,23 @@ def find(
             ) AS last_seen
         FROM vessel_history h WHERE h.{column} IN :keys""",
         values,
-        day=str(versions.day),
     )
     keys = _name_keys({name for report in found for name in report["previous_names"] or ()})
     placed = (_placed(report, versions, keys) for report in found)
     return sorted(placed, key=lambda report: (report["since"], report["report_id"]))
 
 
+def of_hulls(
+    connection: Connection, versions: Versions, hull_ids: Collection[str]
+) -> dict[str, list[Report]]:
+    """Every report, past and present, of each of these hulls."""
+    found = grouped(find(connection, versions, "hull_id", hull_ids), lambda r: r["hull_id"])
+    return {hull_id: found.get(hull_id, []) for hull_id in hull_ids}
+
+
 def _placed(stored: _Stored, versions: Versions, name_keys: dict[str, str]) -> Report:
     report, version = cast(Report, stored), versions.by_source[stored["source"]]
-    valid = report["is_valid_before"] if version["is_later"] else report["in_force"]
+    valid = bool(report["proven_since"]) if version["is_later"] else report["in_force"]
     report["stands"] = stands = stood(report, version["moment"])
     report["in_force"] = stands and valid
     report["is_later"] = version["is_later"] or report["since"] > version["moment"]
@@ -168,13 +210,17 @@ def periods(report: Fields) -> list[Period]:
     return [*(report["authorizations"] or ()), *(report["listings"] or ())]
 
 
+def dates(report: Fields) -> list[str]:
+    """Every start and end that its periods state."""
+    return [day for period in periods(report) for day in (period["from"], period["to"]) if day]
+
+
+def is_withdrawn(report: Fields) -> bool:
+    return report["status"] == "withdrawn"
+
+
 def evidence(row: Evidence) -> Evidence:
-    return {
-        "source": row["source"],
-        "data_date": row["data_date"],
-        "file_name": row["file_name"],
-        "row": row["row"],
-    }
+    return only(Evidence, row)
 
 
 def formerly_named(connection: Connection, name_keys: Iterable[str]) -> list[int]:

@@ -1,14 +1,17 @@
 """Which version of each source answers a question."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import Self, TypedDict
+from datetime import UTC, date, datetime
+from typing import Self, TypedDict, cast
 
 from sqlalchemy import Connection, text
 
-from ebisu_core.queries.typed import Day, rows
-from ebisu_core.store.tables import BLOCK, end_of
+from ebisu_core.config import Config
+from ebisu_core.queries import freshness
+from ebisu_core.queries.freshness import Freshness
+from ebisu_core.queries.typed import Day, Row, rows
+from ebisu_core.store.tables import end_of
 from ebisu_core.vessels.fields import Category
 
 
@@ -16,18 +19,28 @@ class Categorised(TypedDict):
     category: Category
 
 
-class Version(Categorised):
+class _Chosen(Categorised):
     source: str
     source_id: int
     data_date: Day
     moment: int
     #: The source has no version as old as the day, so this is its oldest.
     is_later: bool
+    #: The source's files on either side of the day, even those that only repeat a version.
+    last_date: Day | None
+    next_date: Day | None
+    next_moment: int | None
+
+
+class Version(_Chosen, Freshness):
+    pass
 
 
 class Checked(TypedDict):
     source: str
     data_date: Day
+    age_days: int | None
+    staleness: str | None
 
 
 @dataclass(frozen=True)
@@ -35,28 +48,42 @@ class Versions:
     """Each source's current version, or the one that stood on a day."""
 
     day: date | None
+    today: date
     by_source: dict[str, Version]
 
     @classmethod
-    def on(cls, connection: Connection, day: date | None = None) -> Self:
+    def on(
+        cls, connection: Connection, day: date | None = None, config: Config | None = None
+    ) -> Self:
         found = rows(
             connection,
-            Version,
+            _Chosen,
             """
             SELECT s.name AS source, s.source_id, s.category, v.data_date, v.moment,
-                v.moment > :latest AS is_later
+                v.moment > :latest AS is_later, last_date, next_date, next_moment
             FROM (
                 SELECT r.source_id,
-                    coalesce(max(CASE WHEN r.moment <= :latest THEN r.moment END), min(r.moment))
-                        AS moment
-                FROM batch_summaries b JOIN source_records r ON r.record_id = b.batch_id
-                GROUP BY r.source_id) chosen
+                    coalesce(
+                        max(CASE WHEN r.moment <= :latest AND b.batch_id IS NOT NULL
+                            THEN r.moment END),
+                        min(r.moment)) AS moment,
+                    max(CASE WHEN r.moment <= :latest THEN r.data_date END) AS last_date,
+                    min(CASE WHEN r.moment > :latest THEN r.data_date END) AS next_date,
+                    min(CASE WHEN r.moment > :latest THEN r.moment END) AS next_moment
+                FROM source_records r LEFT JOIN batch_summaries b ON b.batch_id = r.record_id
+                WHERE r.withdrawn_at IS NULL GROUP BY r.source_id) chosen
             JOIN source_records v ON v.source_id = chosen.source_id AND v.moment = chosen.moment
             JOIN original_sources_vessels s ON s.source_id = v.source_id
             ORDER BY s.name""",
             latest=end_of(day or date.max),
         )
-        return cls(day, {version["source"]: version for version in found})
+        today = datetime.now(UTC).date()
+        ages = freshness.of_sources(connection, config, day or today)
+        return cls(day, today, {v["source"]: {**v, **ages[v["source"]]} for v in found})
+
+    def day_of(self, version: Version) -> str:
+        """The day on which this version's periods are judged."""
+        return str(self.day or version["data_date"])
 
     @property
     def baddies(self) -> list[Version]:
@@ -64,7 +91,7 @@ class Versions:
 
     @property
     def checked_against(self) -> list[Checked]:
-        return [{"source": v["source"], "data_date": v["data_date"]} for v in self.baddies]
+        return [only(Checked, version) for version in self.baddies]
 
     @property
     def can_clear(self) -> bool:
@@ -73,7 +100,11 @@ class Versions:
 
     def caveats(self) -> list[str]:
         """What these versions cannot answer, in plain words."""
-        said = []
+        said = [
+            f"{version['source']} is stale, so newer listings are missed: {version['staleness']}."
+            for version in self.baddies
+            if version["staleness"]
+        ]
         if not self.baddies:
             said.append(
                 "No BADDIE list (IUU or sanctions) has been imported, so no vessel has been "
@@ -88,30 +119,19 @@ class Versions:
         return said
 
 
+def only(shape: type[Row], row: Mapping[str, object]) -> Row:
+    """The part of a row that a narrower shape names."""
+    return cast(Row, {key: row[key] for key in shape.__annotations__})
+
+
 def is_baddie(row: Categorised) -> bool:
     return row["category"] == "BADDIE"
-
-
-def in_several_sources(connection: Connection, column: str) -> str:
-    """SQL for the values of an indexed `column` that reports of several sources have.
-
-    One of those sources is not the largest, so the search starts from the others, and a source
-    of a million reports is reached only through the index.
-    """
-    largest = "SELECT source_id FROM batch_summaries WHERE is_current ORDER BY reports DESC LIMIT 1"
-    first = (connection.scalar(text(largest)) or 0) * BLOCK
-    return f"""
-        SELECT {column} FROM report_fields WHERE {column} IN (
-            SELECT {column} FROM report_fields WHERE report_id BETWEEN 0 AND {first - 1}
-            UNION ALL SELECT {column} FROM report_fields
-            WHERE report_id BETWEEN {first + BLOCK} AND {BLOCK**2})
-        GROUP BY {column} HAVING min(report_id) / {BLOCK} <> max(report_id) / {BLOCK}"""
 
 
 def fingerprint(connection: Connection) -> Hashable:
     """A value that differs after any import, rollback or rebuild, and is cheap to get."""
     query = """
-        SELECT s.name, s.category, s.origin, s.rules_hash, s.vessel_ids_issued,
+        SELECT s.name, s.category, s.origin, s.rules_hash, s.vessel_ids_issued, s.max_age_days,
             count(r.record_id) AS records, sum(r.record_id) AS record_ids,
             sum(r.moment) AS moments,
             (SELECT max(attempt_id) FROM run_attempts a
