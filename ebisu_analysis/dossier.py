@@ -1,20 +1,38 @@
-"""All that is known of one ship, source by source and never merged."""
+"""All that is known of one hull, source by source and never merged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import conflicts, entries, fleet_check, history, leads, notebook
-from ebisu_core.queries import changes, confirmations, hulls
-from ebisu_core.queries.paging import Paging
-from ebisu_core.queries.reports import EVIDENCE
-from ebisu_core.queries.rows import Row, distinct, grouped, pick
-from ebisu_core.queries.versions import Versions, is_baddie
+from ebisu_analysis import (
+    change_pages,
+    confirmed,
+    conflicts,
+    hull_risk,
+    leads,
+    notebook,
+    standing,
+    timeline,
+    vessels,
+)
+from ebisu_analysis.hull_risk import Risk
+from ebisu_analysis.paging import Paging
+from ebisu_analysis.vessels import Vessel
+from ebisu_core.config import Config
+from ebisu_core.queries import hulls, reports
+from ebisu_core.queries.changes import CitedChange
+from ebisu_core.queries.confirmations import Confirmation
+from ebisu_core.queries.hulls import Link
+from ebisu_core.queries.reports import Evidence, Period, Report
+from ebisu_core.queries.rows import Row
+from ebisu_core.queries.typed import Day, grouped
+from ebisu_core.queries.versions import Checked, Versions
+from ebisu_core.vessels.comparison import same_name
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
 
 MOST_CHANGES = 50
 
-#: What is shown of each entry side by side, and its label.
+#: What is shown of each vessel side by side, and its label.
 SIDE_BY_SIDE = {
     name: name.replace("_", " ")
     for name in (*FIELDS, "first_seen", "last_seen")
@@ -22,52 +40,114 @@ SIDE_BY_SIDE = {
 } | {"imo": "IMO", "mmsi": "MMSI", "length_m": "length (m)", "engine_power_kw": "power (kW)"}
 
 
-def of(connection: Connection, given: str, weights: Mapping[str, float]) -> Row | None:
+class Member(Vessel):
+    #: Why this vessel is of this hull.
+    belongs_by: list[str]
+    #: The fields in which it departs from the report that the hull is named by.
+    differing: list[str]
+
+
+class CitedPeriod(Period, Evidence):
+    is_current: bool
+    status: str | None
+
+
+class Dossier(Risk):
+    hull_id: str
+    reference: str
+    imo: str | None
+    name: str | None
+    flag: str | None
+    call_sign: str | None
+    first_seen: Day
+    last_seen: Day
+    listed: standing.Verdict
+    checked_against: list[Checked]
+    entries: list[Member]
+    confirmations: list[Confirmation]
+    authorizations: list[CitedPeriod]
+    listings: list[CitedPeriod]
+    timeline: list[timeline.Stretch]
+    changes: list[CitedChange]
+    change_count: int
+    conflicts: list[Row]
+    leads: list[Row]
+    caveats: list[str]
+
+
+def of(connection: Connection, given: str, config: Config) -> Dossier | None:
     """The dossier for an IMO number or a `vessel_id`. None if no version has ever had it."""
-    versions = Versions.on(connection)
-    reference = hulls.reference(connection, versions, given)
-    ships = hulls.gather(connection, versions, [reference])
-    if not (found := ships[reference]):
+    versions = Versions.on(connection, config=config)
+    hull_id = hulls.hull_of(connection, given)
+    histories = reports.of_hulls(connection, versions, [hull_id])
+    if not (found := histories[hull_id]):
         return None
-    known = entries.ordered(entries.by_vessel(found, versions).values())
+    hull, label = standing.of(found, versions), vessels.label(found)
     alike = leads.find(connection, versions, {0: leads.Marks.of(found)}, listed=True)[0]
-    label = hulls.label(found)
-    own = changes.Filter(vessel_ids=distinct(found, "vessel_id"))
-    logged = changes.newest(connection, own, Paging(size=MOST_CHANGES))
+    links = hulls.links(connection, hull_id)
+    sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
+    own = change_pages.Filter(vessel_ids=list(sources))
+    logged = change_pages.newest(connection, own, Paging(size=MOST_CHANGES))
     return {
-        "reference": reference,
-        "imo": reference if hulls.is_imo(reference) else None,
-        **pick(label, "name", "flag", "call_sign"),
-        "first_seen": min(entry["first_seen"] for entry in known),
-        "last_seen": max(entry["last_seen"] for entry in known),
-        "listed": fleet_check.verdict(list(filter(is_baddie, known)), alike, versions, True),
+        "hull_id": hull_id,
+        "reference": hull_id,
+        "imo": hull_id if hulls.is_imo(hull_id) else None,
+        "name": label["name"],
+        "flag": label["flag"],
+        "call_sign": label["call_sign"],
+        "first_seen": min(vessel["first_seen"] for vessel in hull.vessels),
+        "last_seen": max(vessel["last_seen"] for vessel in hull.vessels),
+        "listed": hull.verdict(has_leads=bool(alike)),
         "checked_against": versions.checked_against,
-        **history.risk_of(found, weights),
-        "entries": [entry | {"differing": _differing(entry, label)} for entry in known],
-        "confirmations": confirmations.of_ships(connection, ships)[reference],
-        **{name: _periods(found, name) for name in PERIOD_FIELDS},
-        "timeline": history.timeline(found),
+        **hull_risk.of_each(connection, histories, config.risk)[hull_id],
+        "entries": [
+            {
+                **vessel,
+                "belongs_by": _belongs_by(vessel["vessel_id"], links, sources),
+                "differing": list(_differing(vessel, label)),
+            }
+            for vessel in hull.vessels
+        ],
+        "confirmations": confirmed.of_hulls(connection, histories)[hull_id],
+        "authorizations": _cited([(r, p) for r in found for p in r["authorizations"] or ()]),
+        "listings": _cited([(r, p) for r in found for p in r["listings"] or ()]),
+        "timeline": timeline.of(found),
         "changes": logged.items,
         "change_count": logged.total,
         "conflicts": conflicts.of_ship(connection, versions, found),
         "leads": alike,
-        **notebook.written(connection, reference).get(reference, notebook.BLANK),
-        "caveats": versions.caveats(),
+        **notebook.written(connection, hull_id).get(hull_id, notebook.BLANK),
+        "caveats": hull.caveats + versions.caveats(),
     }
 
 
-def _differing(entry: Row, label: Row) -> list[str]:
-    """The marks in which an entry departs from the report that the ship is named by."""
-    compared = {"name": "name_key", "flag": "flag", "call_sign": "call_sign"}
-    return [n for n, key in compared.items() if entry[key] and label[key] not in (None, entry[key])]
+def _belongs_by(vessel_id: int, links: list[Link], sources: dict[int, str]) -> list[str]:
+    """Its rulings and its IMO number or, if it has neither, the best evidence."""
+    own = [link for link in links if str(vessel_id) in (str(link["vessel_id"]), link["other"])]
+    certain = [reason for link in own if link["basis"] != "evidence" for reason in link["reasons"]]
+    if certain or not own:
+        return certain
+    [other] = {own[0]["vessel_id"], int(own[0]["other"])} - {vessel_id}
+    return [f"like {sources[other]}'s vessel {other}: {', '.join(own[0]['reasons'])}"]
 
 
-def _periods(found: list[Row], name: str) -> list[Row]:
+def _differing(vessel: Vessel, label: Report) -> Iterator[str]:
+    if vessel["name"] and label["name"]:
+        spelt = (vessel["name"], vessel["name_key"] or ""), (label["name"], label["name_key"] or "")
+        if not same_name(*spelt):
+            yield "name"
+    if vessel["flag"] and label["flag"] not in (None, vessel["flag"]):
+        yield "flag"
+    if vessel["call_sign"] and label["call_sign"] not in (None, vessel["call_sign"]):
+        yield "call_sign"
+
+
+def _cited(stated: list[tuple[Report, Period]]) -> list[CitedPeriod]:
     """Each period that a source has stated, with the last report to state it. Latest first."""
-    stated = (
-        period | pick(report, *EVIDENCE, "is_current", "status")
-        for report in sorted(found, key=lambda r: (r["is_current"], r["since"], r["in_force"]))
-        for period in report[name] or ()
-    )
-    periods = [same[-1] for same in grouped(stated, "source", *PERIOD_FIELDS[name]).values()]
+    stated.sort(key=lambda pair: (pair[0]["is_current"], pair[0]["since"], pair[0]["in_force"]))
+    same = grouped(stated, lambda pair: (pair[0]["source"], *pair[1].items()))
+    periods: list[CitedPeriod] = [
+        {**period, **reports.evidence(r), "is_current": r["is_current"], "status": r["status"]}
+        for *_, (r, period) in same.values()
+    ]
     return sorted(periods, key=lambda p: (p["is_current"], p["to"] or "9999"), reverse=True)

@@ -1,38 +1,51 @@
 """The `vessel` command: who is this, who vouches for it, and should I worry?"""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
 from ebisu_core.cli.context import App, json_option, pass_app
-from ebisu_core.cli.output import Columns, Row, print_json, print_table, say
+from ebisu_core.cli.output import Columns, Shown, print_json, print_table, say
 from ebisu_core.cli.tables import CHANGES, CONFIRMATIONS, risk
 from ebisu_core.text import count
 from ebisu_core.vessels.fields import PERIOD_FIELDS
 
+if TYPE_CHECKING:
+    from ebisu_analysis.dossier import CitedPeriod, Dossier, Member
+    from ebisu_analysis.search import Candidate
+    from ebisu_analysis.timeline import Stretch
+
 #: More sources than this do not fit side by side in a terminal.
 _ABREAST = 4
 
-_CANDIDATES: Columns = {
-    "look up": "reference",
+_CANDIDATES: Columns[Candidate] = {
+    "hull": "reference",
     "name": "name",
     "flag": "flag",
     "call sign": "call_sign",
     "owner": "owner",
-    "matched on": lambda row: row["matched_on"][0],
+    "matched on": lambda hull: hull["matched_on"][0],
     "sources": "sources",
     "last seen": "last_seen",
 }
-_CHANGES: Columns = {**CHANGES, "what": tables.what_changed_briefly}
-_TIMELINE: Columns = {
+_MEMBERS: Columns[Member] = {
+    "source": "source",
+    "vessel id": lambda member: str(member["vessel_id"]),
+    "name": "name",
+    "why": lambda member: "; ".join(member["belongs_by"]),
+}
+_TIMELINE: Columns[Stretch] = {
     "first seen": "from",
     "last seen": "last_seen",
     "gone by": "to",
     **{name: name for name in ("source", "name", "flag", "owner")},
     "in force": "in_force",
-    "evidence": lambda row: f"{row['file_name']} row {row['row']}",
+    "evidence": lambda stretch: f"{stretch['file_name']} row {stretch['row']}",
 }
 
 
@@ -42,95 +55,102 @@ _TIMELINE: Columns = {
 @json_option
 @pass_app
 def vessel(app: App, query: tuple[str, ...], page: int | None, as_json: bool) -> None:
-    """One vessel in every source, with its history and risk.
+    """One hull in every source, with its history and risk.
 
-    QUERY is an IMO number, a call sign, an MMSI, a present or former name, an owner, or a vessel
-    id. If several ships match, they are listed.
+    QUERY is an IMO number, a call sign, an MMSI, a registration, a present or former name, an
+    owner, or a vessel id. If several hulls match, they are listed.
     """
     from ebisu_analysis import dossier, search
 
     words = " ".join(query)
     with app.reading() as connection:
         found = search.search(connection, words)
-        ship = dossier.of(connection, found.only, app.ebisu.config.risk) if found.only else None
+        hull = dossier.of(connection, found.only, app.ebisu.config) if found.only else None
     listed = paging(page, as_json=as_json).through(found.candidates)
     if as_json:
-        facts = {"query": words, "vessel": ship, "candidates": listed.items}
+        facts = {"query": words, "vessel": hull, "candidates": listed.items}
         print_json(facts | {"is_cut": found.is_cut, "problem": found.problem})
-    elif ship:
-        _print_dossier(ship)
-        if ship["name"] and (found.candidates[1:] or not found.exact):
-            others = count(len(found.candidates) - 1, "other ship")
+    elif hull:
+        _print_summary(hull)
+        _print_details(hull)
+        if hull["name"] and (found.candidates[1:] or not found.exact):
+            others = count(len(found.candidates) - 1, "other hull")
             way = found.candidates[0]["matched_on"][0]
             say(f"\nMatched on {way}; {others} matched less closely.")
     elif found.candidates:
-        say(f"{'Over ' * found.is_cut}{count(listed.total, 'ship')} match {words!r}.")
+        match = "matches" if listed.total == 1 else "match"
+        say(f"{'Over ' * found.is_cut}{count(listed.total, 'hull')} {match} {words!r}.")
         print_table(listed.items, _CANDIDATES)
         say_place(listed)
     else:
         say(f"No vessel matches {words!r}{f': {found.problem}' if found.problem else ''}.")
 
 
-def _print_dossier(ship: Row) -> None:
-    number = f"IMO {ship['imo']}" if ship["imo"] else f"no IMO number, id {ship['reference']}"
-    say(f"{tables.who(ship)}, {number}", bold=True)
-    say(f"First seen {ship['first_seen']}, last seen {ship['last_seen']}")
-    lists = tables.checked_against(ship["checked_against"])
-    say(
-        f"IUU and sanctions lists: {ship['listed']}{f' (checked against {lists})' if lists else ''}"
-    )
-    say(f"Risk: {risk(ship) or 0}")
-    for reason in ship["risk_reasons"]:
+def _print_summary(hull: Dossier) -> None:
+    from ebisu_analysis.vessels import caveats_of, dated
+
+    number = f"IMO {hull['imo']}" if hull["imo"] else f"no IMO number, hull {hull['hull_id']}"
+    say(f"{tables.who(hull)}, {number}", bold=True)
+    say(f"First seen {hull['first_seen']}, last seen {hull['last_seen']}")
+    say(f"IUU and sanctions lists: {hull['listed']}")
+    for version in hull["checked_against"]:
+        say(f"  checked against {version['source']} of {dated(version)}")
+    say(f"Risk: {risk(hull) or 0}")
+    for reason in hull["risk_reasons"]:
         say(f"  {reason}")
-    if ship["is_watched"]:
-        say(f"Watched: {ship['watch_reason'] or 'yes'}")
-    if ship["tags"]:
-        say(f"Tags: {', '.join(ship['tags'])}")
+    if hull["is_watched"]:
+        say(f"Watched: {hull['watch_reason'] or 'yes'}")
+    if hull["tags"]:
+        say(f"Tags: {', '.join(hull['tags'])}")
+    if own := caveats_of(hull["entries"]):
+        say("\n  ".join(["Caveats:", *own]))
+    tables.warn(caveat for caveat in hull["caveats"] if caveat not in own)
 
-    for start in range(0, len(ship["entries"]), _ABREAST):
+
+def _print_details(hull: Dossier) -> None:
+    members = hull["entries"]
+    for start in range(0, len(members), _ABREAST):
         tables.heading("What each source says" + " (continued)" * bool(start))
-        _print_abreast(ship["entries"][start : start + _ABREAST])
-    sections: dict[str, tuple[str, Columns]] = {
-        "notes": ("Notes", {"note": "note_id", "written": "created_at", "text": "text"}),
-        "listings": ("Listings", _periods("listings")),
-        "leads": ("Unconfirmed leads on IUU and sanctions lists", tables.LEADS),
-        "confirmations": ("Confirmations", CONFIRMATIONS),
-        "authorizations": ("Authorisations", _periods("authorizations")),
-        "timeline": ("Timeline", _TIMELINE),
-        "changes": (f"Changes, newest first ({ship['change_count']} in all)", _CHANGES),
-    }
-    for key, (title, columns) in sections.items():
-        if ship[key]:
-            tables.heading(title)
-            print_table(ship[key], columns)
+        _print_abreast(members[start : start + _ABREAST])
+    _section("Why these are one hull", members if members[1:] else [], _MEMBERS)
+    _section("Notes", hull["notes"], {"note": "note_id", "written": "created_at", "text": "text"})
+    _section("Listings", hull["listings"], _periods("listings"))
+    _section("Unconfirmed leads on IUU and sanctions lists", hull["leads"], tables.LEADS)
+    _section("Confirmations", hull["confirmations"], CONFIRMATIONS)
+    _section("Authorisations", hull["authorizations"], _periods("authorizations"))
+    _section("Timeline", hull["timeline"], _TIMELINE)
+    title = f"Changes, newest first ({hull['change_count']} in all)"
+    _section(title, hull["changes"], {**CHANGES, "what": tables.what_changed_briefly})
     tables.print_conflicts(
-        [c | {"description": f"Conflict: {c['description']}"} for c in ship["conflicts"]]
+        [{**c, "description": f"Conflict: {c['description']}"} for c in hull["conflicts"]]
     )
-    tables.warn(ship["caveats"])
 
 
-def _print_abreast(entries: list[Row]) -> None:
+def _section(title: str, rows: Sequence[Shown], columns: Columns[Shown]) -> None:
+    if rows:
+        tables.heading(title)
+        print_table(rows, columns)
+
+
+def _print_abreast(members: list[Member]) -> None:
     from ebisu_analysis.dossier import SIDE_BY_SIDE
+    from ebisu_analysis.vessels import dated, in_words
     from ebisu_core.vessels.fao import spelt_out
 
-    def line(label: str, cells: Iterable[object]) -> Row:
+    def line(label: str, cells: Iterable[object]) -> Mapping[str, object]:
         return {"": label} | {str(place): cell for place, cell in enumerate(cells)}
 
-    evidence = {
-        "vessel_id": "vessel id",
-        "data_date": "data date",
-        "file_name": "file",
-        "row": "row",
-    }
+    labels = SIDE_BY_SIDE | {"vessel_id": "vessel id", "file_name": "file", "row": "row"}
     lines = [
-        line("entry", map(tables.standing, entries)),
+        line("state", map(in_words, members)),
+        line("list of", map(dated, members)),
         *(
-            line(label, (spelt_out(name, entry[name]) for entry in entries))
-            for name, label in (SIDE_BY_SIDE | evidence).items()
+            line(label, (spelt_out(name, member.get(name)) for member in members))
+            for name, label in labels.items()
         ),
     ]
-    sources = [entry["source"] for entry in entries]
-    # One list can have two vessels under an IMO number, and each needs a heading of its own.
+    sources = [member["source"] for member in members]
+    # One list can have two vessels of a hull, and each needs a heading of its own.
     headings = {
         f"{source} ({place + 1})" if sources.count(source) > 1 else source: str(place)
         for place, source in enumerate(sources)
@@ -139,10 +159,10 @@ def _print_abreast(entries: list[Row]) -> None:
     print_table(filled, {"": "", **headings})
 
 
-def _periods(name: str) -> Columns:
+def _periods(name: str) -> Columns[CitedPeriod]:
     return {
         "source": "source",
         **{part: part for part in PERIOD_FIELDS[name]},
-        "entry": lambda row: (row["status"] or "current") if row["is_current"] else "past version",
+        "status": lambda row: (row["status"] or "current") if row["is_current"] else "past version",
         "evidence": tables.evidence,
     }

@@ -96,7 +96,7 @@ def vessel(
 ) -> Row:
     """One ship in every source, with its confirmations, timeline, conflicts and risk."""
     with site.reading() as connection:
-        ship = dossier.of(connection, reference, site.config.risk)
+        ship = dossier.of(connection, reference, site.config)
     if ship is None:
         raise HTTPException(404, f"No list has, or has had, the vessel {reference}.")
     return ship

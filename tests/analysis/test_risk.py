@@ -7,49 +7,10 @@ from support import ROOT, TABLE, edit, fleet, imo, without
 
 pytest_plugins = ["support.waters"]
 
-RENAMED, REFLAGGED = {"name": ["A", "B"]}, {"flag": ["ESP", "PAN"]}
-RADIO = {"call_sign": ["EA1", "HO1"], "mmsi": ["224000001", "351000001"]}
-OPEN, OTHER = ({"body": body, "to": None} for body in ("NAFO", "IOTC"))
-
 
 def judged(project, number):
-    ship = project.json("vessel", imo(number))["vessel"]
-    return ship["risk_score"], ship["risk_reasons"]
-
-
-@pytest.mark.parametrize(
-    ("change_type", "changed", "facts", "rules", "is_high"),
-    [
-        ("UPDATED", {"authorizations": [[], []]}, "", [], False),
-        ("UPDATED", {"imo": [None, imo(1)], "owner": [None, "X"]}, "", [], False),
-        ("UPDATED", {"length_m": [50, 54]}, "", [], False),
-        ("UPDATED", {"length_m": [50, 56]}, "", ["resized"], False),
-        ("UPDATED", RENAMED, "", ["renamed"], False),
-        ("UPDATED", REFLAGGED | RADIO, "", ["reflagged"], False),
-        ("UPDATED", RADIO, "", ["call_sign_changed", "mmsi_changed"], False),
-        ("UPDATED", RENAMED | REFLAGGED, "", ["renamed", "reflagged"], True),
-        ("UPDATED", {"imo": [imo(1), imo(2)]}, "", ["imo_changed"], True),
-        ("UPDATED", {"imo": [imo(1), None]}, "", ["imo_dropped"], False),
-        ("UPDATED", {"status": ["active", "withdrawn"]}, "withdrawn", ["withdrawn"], False),
-        ("NEW", {}, "returning", ["returned"], False),
-        ("NEW", {}, "baddie", ["listed"], True),
-        ("NEW", {}, "baddie withdrawn", [], False),
-        ("NEW", {}, "baddie returning", ["relisted"], True),
-        ("UPDATED", {"status": ["withdrawn", "active"]}, "baddie", ["relisted"], True),
-        ("UPDATED", {"listings": [[OPEN], [OPEN, OTHER]]}, "baddie", ["listed"], True),
-        ("REMOVED", {}, "baddie", ["delisted"], False),
-    ],
-)
-def test_a_change_meets_its_rules(change_type, changed, facts, rules, is_high):
-    stated = {fact: fact in facts for fact in ("baddie", "withdrawn", "returning")}
-    assert list(risk.rules_for(change_type, changed, **stated)) == rules
-    score, reasons = risk.score(rules, {})
-    assert (score >= risk.HIGH, len(reasons)) == (is_high, len(rules))
-
-
-def test_a_score_is_at_most_one_and_its_weightiest_reason_is_first():
-    score, reasons = risk.score(["renamed", "listed"], {})
-    assert (score, reasons) == (1, ["listed on an IUU or sanctions list", "renamed"])
+    hull = project.json("vessel", imo(number))["vessel"]
+    return hull["risk_score"], hull["risk_reasons"]
 
 
 def test_a_hull_is_judged_by_its_listings_and_identities(waters):

@@ -5,7 +5,7 @@ from support import TABLE, edit, fleet, imo, vessel
 pytest_plugins = ["support.waters"]
 
 
-def ship(project, query):
+def hull(project, query):
     return project.json("vessel", query)["vessel"]
 
 
@@ -18,11 +18,11 @@ def columns(rows, *names):
     [imo(0), f"IMO {imo(0)}", "ea-000", "224000001", "M/V Alfa", "old alfa", "ALFA HOLDINGS SA"],
 )
 def test_any_mark_finds_the_hull(waters, query):
-    assert ship(waters, query)["imo"] == imo(0)
+    assert hull(waters, query)["imo"] == imo(0)
 
 
 def test_a_name_from_a_past_version_finds_the_hull(waters):
-    found = ship(waters, "oscar")
+    found = hull(waters, "oscar")
     assert columns(found["entries"], "source", "state", "last_seen") == [
         ("a", "removed", "2024-06-01")
     ]
@@ -30,7 +30,7 @@ def test_a_name_from_a_past_version_finds_the_hull(waters):
 
 
 def test_each_source_keeps_its_own_spelling_and_names_its_evidence(waters):
-    found = ship(waters, imo(0))
+    found = hull(waters, imo(0))
     assert columns(found["entries"], "source", "name", "data_date", "file_name", "row") == [
         ("a", "ALFA", "2025-06-01", "a_2024-06-01.csv", 2),
         ("b", "F/V Alfa", "2025-05-01", "b_2025-05-01.csv", 2),
@@ -41,7 +41,7 @@ def test_each_source_keeps_its_own_spelling_and_names_its_evidence(waters):
 
 
 def test_an_authorisation_with_no_end_is_in_force(waters):
-    found = ship(waters, imo(0))
+    found = hull(waters, imo(0))
     assert columns(found["entries"], "state", "in_force_until")[1:] == [
         ("in force", "2026-12-31"),
         ("in force", None),
@@ -50,7 +50,7 @@ def test_an_authorisation_with_no_end_is_in_force(waters):
 
 
 def test_the_timeline_has_each_name_flag_and_owner_across_sources(waters):
-    timeline = ship(waters, imo(1))["timeline"]
+    timeline = hull(waters, imo(1))["timeline"]
     assert columns(timeline, "source", "name", "flag", "owner", "from", "to") == [
         ("a", "BRAVO", "ESP", "Example Fishing", "2024-06-01", "2025-06-01"),
         ("b", "BRAVO", "ESP", "Example Fishing", "2025-05-01", None),
@@ -58,14 +58,14 @@ def test_the_timeline_has_each_name_flag_and_owner_across_sources(waters):
     ]
 
 
-def test_an_entry_without_an_imo_shows_with_the_hull_that_it_confirms(waters):
-    found = ship(waters, "foxtrot")
+def test_a_vessel_without_an_imo_shows_with_the_hull_that_it_confirms(waters):
+    found = hull(waters, "foxtrot")
     assert columns(found["entries"], "source", "imo") == [("a", None), ("b", imo(5))]
-    assert ship(waters, found["entries"][0]["vessel_id"]) == found
+    assert hull(waters, found["entries"][0]["vessel_id"]) == found
 
 
 def test_a_vessel_that_no_source_gives_an_imo_goes_by_its_id(waters):
-    found = ship(waters, "tango")
+    found = hull(waters, "tango")
     assert (found["imo"], found["reference"]) == (None, str(found["entries"][0]["vessel_id"]))
 
 
@@ -73,11 +73,11 @@ def test_an_ambiguous_query_lists_candidates(waters):
     answer = waters.json("vessel", "golf")
     assert answer["vessel"] is None
     assert columns(answer["candidates"], "imo", "sources") == [(imo(6), ["a"]), (imo(66), ["b"])]
-    assert "2 ships match" in waters.cli("vessel", "golf").stdout
+    assert "2 hulls match" in waters.cli("vessel", "golf").stdout
 
 
 def test_the_start_of_a_name_finds_it_but_yields_to_a_whole_name(waters):
-    assert ship(waters, "foxt")["imo"] == imo(5)
+    assert hull(waters, "foxt")["imo"] == imo(5)
     assert waters.json("vessel", "quebec")["candidates"][0]["matched_on"] == [
         "name",
         "start of name",
@@ -95,7 +95,7 @@ def test_a_mistyped_imo_is_called_one(waters):
 
 def test_people_get_the_same_as_tables(waters):
     printed = waters.cli("vessel", imo(1)).stdout
-    for part in ("not listed (checked against iuu of 2025-06-01)", "Timeline", "flag: ESP -> PAN"):
+    for part in ("not listed", "against iuu of 2025-06-01", "Timeline", "flag: ESP -> PAN"):
         assert part in printed
     assert "2025-06-01 a_2025-06-01.csv row 14" in printed
 
@@ -103,25 +103,25 @@ def test_people_get_the_same_as_tables(waters):
 def test_what_a_vessel_reported_under_another_imo_is_another_hull(project):
     project.load(fleet(2), "2025-01-01")
     project.load(edit(fleet(2), "ALFA", IMO=imo(50)), "2025-02-01")
-    assert columns(ship(project, imo(0))["entries"], "imo", "state") == [(imo(0), "removed")]
-    assert ship(project, imo(50))["first_seen"] == "2025-02-01"
+    assert columns(hull(project, imo(0))["entries"], "imo", "state") == [(imo(0), "removed")]
+    assert hull(project, imo(50))["first_seen"] == "2025-02-01"
 
 
 def test_many_candidates_come_in_pages(lite):
     lite.load([vessel(number) for number in range(20, 420)], "2025-01-01")
-    assert "Over 300 ships" in lite.cli("vessel", "boat").stdout
+    assert "Over 300 hulls" in lite.cli("vessel", "boat").stdout
     first, second = (lite.json("vessel", "boat", "--page", n)["candidates"] for n in (1, 2))
     assert first + second == lite.json("vessel", "boat")["candidates"][:100]
 
 
 def test_without_a_baddie_list_no_vessel_is_called_unlisted(lite):
     lite.load(fleet(1), "2025-01-01")
-    assert ship(lite, "alfa")["listed"] == "unknown"
+    assert hull(lite, "alfa")["listed"] == "unknown"
     assert "No BADDIE list" in lite.cli("vessel", "alfa").stderr
 
 
 def test_people_get_labels_beside_fao_codes_and_programs_the_codes(lite):
     lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"vessel_type": "Type"}}})
     lite.load([vessel(0, Type="Longline; Royal yacht")], "2025-01-01")
-    assert ship(lite, imo(0))["entries"][0]["vessel_type"] == "LL; Royal yacht"
+    assert hull(lite, imo(0))["entries"][0]["vessel_type"] == "LL; Royal yacht"
     assert "Longliners (LL); Royal yacht" in lite.cli("vessel", imo(0)).stdout
