@@ -15,7 +15,8 @@ def _core_alone(tmp_path_factory):
     folder, installed = tmp_path_factory.mktemp("core-alone"), metadata.distribution("ebisu-core")
     info = folder / f"ebisu_core-{installed.version}.dist-info"
     info.mkdir()
-    (info / "METADATA").write_text(installed.read_text("METADATA"), encoding="utf-8")
+    facts = installed.read_text("METADATA") or installed.read_text("PKG-INFO")
+    (info / "METADATA").write_text(facts, encoding="utf-8")
     lines = installed.read_text("entry_points.txt").splitlines(keepends=True)
     kept = (line for line in lines if not any(package in line for package in ABSENT))
     (info / "entry_points.txt").write_text("".join(kept))
