@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -5,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from support import Project, postgres
+
+# As the command does, and for the same reason.
+gc.set_threshold(200_000)
 
 
 def unavailable(reason):
