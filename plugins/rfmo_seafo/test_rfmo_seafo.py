@@ -36,6 +36,7 @@ def test_an_empty_cell_does_not_shift_the_others(vessels):
         (b"(2)", b"(4)", "row 2 is missing"),
         (b"(2)", b"( )", "is in no row"),
         (b"Vessel Name", b"Other Title", "no table"),
+        (b"1/1", b"1/2", "ends at page 1 of 2"),
         (b"startxref", b"", "damaged"),
     ],
 )

@@ -10,7 +10,7 @@ from ebisu_core import Refused
 
 _CELL = re.compile(r"\S+(?: \S+)*")
 _ROW_NUMBER = re.compile(r" *(\d+) ")
-_FOOTER = re.compile(r"\s\d+/\d+\s*$")
+_FOOTER = re.compile(r"\s(\d+)/(\d+)\s*$")
 _ADVICE = "Print it wider, or paste the table into a spreadsheet"
 
 
@@ -19,7 +19,7 @@ def read_rows(data: bytes) -> list[dict[str, str]]:
     headers: dict[str, float] = {}
     for lines in _pages(data):
         for line in lines:
-            if "Vessel Name" in line:
+            if "vessel name" in line.casefold():
                 headers = _centres(line)
             elif headers and (number := _ROW_NUMBER.match(line)):
                 if int(number[1]) != len(rows) + 1:
@@ -42,7 +42,10 @@ def _pages(data: bytes) -> list[list[str]]:
     except PyPdfError as error:
         raise Refused(f"the PDF is damaged: {error}") from None
     pages = [[line for line in text.splitlines() if line.strip()] for text in texts]
-    return [lines[1:-1] if lines and _FOOTER.search(lines[-1]) else lines for lines in pages]
+    footers = [_FOOTER.search(lines[-1]) if lines else None for lines in pages]
+    if (last := footers and footers[-1]) and last[1] != last[2]:
+        raise Refused(f"the PDF ends at page {last[1]} of {last[2]}: print every page")
+    return [lines[1:-1] if footer else lines for lines, footer in zip(pages, footers, strict=True)]
 
 
 def _centres(line: str) -> dict[str, float]:
