@@ -42,4 +42,5 @@ def other_by_type(number: Header, number_type: Header) -> Column:
 
 
 def _is_imo(number_type: str | None) -> bool:
-    return fold(number_type or "").startswith("imo")
+    """The IMO scheme took over the numbers of Lloyd's Register: `LR`, or ICCAT's `LRN`."""
+    return fold(number_type or "").startswith(("imo", "lr", "lloyd"))

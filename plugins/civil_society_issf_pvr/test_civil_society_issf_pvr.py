@@ -31,9 +31,19 @@ def test_an_unanswered_sunk_or_scrapped_leaves_a_vessel_in_force(vessels):
     assert {vessel["in_force"] for vessel in vessels.values()} == {True}
 
 
+def imported_row(folder, row):
+    path = folder / "pvr.csv"
+    path.write_text(f"id,name,imoUviNumber,uviType,flagCode,sunkScrapped\n{row}\n")
+    return import_files("civil_society_issf_pvr", path)
+
+
 @pytest.mark.parametrize(("gone", "in_force"), [("y", False), ("TRUE", False), ("No", True)])
 def test_any_spelling_of_sunk_or_scrapped_is_withdrawn(tmp_path, gone, in_force):
-    path = tmp_path / "pvr.csv"
-    path.write_text(f"id,name,imoUviNumber,uviType,flagCode,sunkScrapped\n7,ALFA,,,ESP,{gone}\n")
-    [vessel] = import_files("civil_society_issf_pvr", path).vessels
+    [vessel] = imported_row(tmp_path, f"7,ALFA,,,ESP,{gone}").vessels
     assert vessel["in_force"] is in_force
+
+
+@pytest.mark.parametrize(("kind", "imo"), [("imo", "4012843"), ("LRN", "4012843"), ("TUVI", None)])
+def test_a_lloyds_register_number_is_an_imo_number(tmp_path, kind, imo):
+    [vessel] = imported_row(tmp_path, f"7,ALFA,4012843,{kind},ESP,N").vessels
+    assert vessel["imo"] == imo
