@@ -12,7 +12,7 @@ from inspect import signature
 from ebisu_core.vessels.dates import DateOrder, parse_date
 from ebisu_core.vessels.fields import Kind
 
-# Polars is imported inside the methods: loading a plugin must not load it.
+# Polars is imported on first use: loading a plugin must not load it.
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,7 @@ class CellReader:
 
     def number(self, text: str) -> float:
         """`1,234.5`, `1.234,5` and `1234.50 t` are one number. Other text is a ValueError."""
-        import polars as pl
-
-        from ebisu_core.vessels import measures
-
-        number: float | None = measures.split(pl.Series([text]), self.decimal_mark)["number"][0]
-        if number is None:
+        if (number := _number(text, self.decimal_mark)) is None:
             raise ValueError("not a number")
         return number
 
@@ -49,6 +44,16 @@ class CellReader:
     def yes(self, text: str | None) -> bool:
         """Whether it says yes, as `Y`, `TRUE` and `1` do."""
         return _value("yes_no", text) == "yes"
+
+
+@lru_cache(maxsize=4096)
+def _number(text: str, decimal_mark: str) -> float | None:
+    import polars as pl
+
+    from ebisu_core.vessels import measures
+
+    number: float | None = measures.split(pl.Series([text]), decimal_mark)["number"][0]
+    return number
 
 
 @lru_cache(maxsize=4096)

@@ -57,7 +57,7 @@ def as_published(cell: str) -> float | None:
 
 def _agreed(cell: str, read: CellReader) -> float | None:
     """The measure, unless the reports contradict each other."""
-    measures = [read.number(measure) for measure in reported(cell) if read.code(measure)]
+    measures = [measure for measure in map(read.number, reported(cell)) if measure > 0]
     return min(measures) if measures and max(measures) <= min(measures) * (1 + _ROUNDING) else None
 
 
