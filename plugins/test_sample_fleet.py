@@ -40,9 +40,9 @@ def hulls(fleet):
 
 def test_sources_yaml_has_every_plugin_and_downloads_nothing():
     with Ebisu(PLUGINS.parent / "sources.yaml", "sqlite:///:memory:") as ebisu:
-        entries = ebisu.config.sources.values()
-    assert {e.plugin for e in entries} == set(NAMES)
-    assert not any(entry.url for entry in entries)
+        sources = ebisu.config.sources.values()
+    assert {source.plugin for source in sources} == set(NAMES)
+    assert not any(source.url for source in sources)
 
 
 def test_several_identities_have_three_confirmations_or_more(fleet):
@@ -75,8 +75,11 @@ def test_a_listed_hull_is_authorised_under_another_name(hulls):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_plugin_says_how_often_its_list_changes(name):
-    assert 0 < Plugin.load(name).declaration.max_age_days <= 400
+def test_the_manual_gives_how_often_each_plugin_expects_a_change(name):
+    days = Plugin.load(name).declaration.max_age_days
+    page = (PLUGINS.parent / "docs/sources.md").read_text("utf-8")
+    [row] = (line for line in page.splitlines() if line.startswith(f"| {days} |"))
+    assert any(name.endswith(f"_{source}") for source in row.split("`"))
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -110,7 +110,7 @@ def as_column(value: Value) -> Column | Constant:
 
 
 def columns_of(spec: Spec | None) -> Iterator[Column]:
-    """Every Column that a field's entry in a column map reads."""
+    """Every Column that a column map reads for one field."""
     if isinstance(spec, list):
         for period in spec:
             yield from columns_of(period)

@@ -43,7 +43,7 @@ def conformance(plugin: str, *files: str | PathLike[str], **settings: object) ->
 
         TestConformance = conformance("rfmo_nafo")
 
-    `settings` are the keys of the source's entry in sources.yaml.
+    `settings` are the keys of the source in sources.yaml.
     """
     subject = Subject(plugin, [Path(file).absolute() for file in files], settings)
     tests = {name: _plainly(test) for name, test in vars(Checks).items() if name.startswith("test")}

@@ -40,7 +40,7 @@ def import_files(
 ) -> Imported:
     """Imports these files, or else the plugin's samples, into a temporary database.
 
-    `settings` are the keys of the source's entry in sources.yaml.
+    `settings` are the keys of the source in sources.yaml.
     """
     with project(plugin, settings) as ebisu:
         files = paths or Plugin.load(plugin).samples

@@ -2,7 +2,9 @@
 
 import pytest
 
+from ebisu_core import CellReader
 from ebisu_core.testing import import_files
+from support.manual import example
 
 PLUGIN = """
 from ebisu_core import *
@@ -64,3 +66,8 @@ def test_text_that_a_convert_writes_itself_proves_nothing(convert):
 
 def test_a_built_in_is_a_convert(convert):
     assert found(convert("convert=int", "007")) == ["7"]
+
+
+def test_the_manuals_converter_reads_a_code_that_a_spreadsheet_saved():
+    exec(example("docs/plugins/declaration.md", "def material("), names := {})
+    assert names["hull_material"].convert("2.0", read=CellReader()) == "Steel"
