@@ -22,8 +22,8 @@ MOST_ROWS = 1000
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {
     **dict.fromkeys(["imported", "NEW", "ok", "current"], "green"),
-    **dict.fromkeys(["UPDATED", "skipped", "withdrawn"], "yellow"),
-    **dict.fromkeys(["refused", "failed", "REMOVED", "broken"], "red"),
+    **dict.fromkeys(["UPDATED", "skipped", "withdrawn", "unconfirmed lead", "unknown"], "yellow"),
+    **dict.fromkeys(["refused", "failed", "REMOVED", "broken", "LISTED"], "red"),
 }
 
 
