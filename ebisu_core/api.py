@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 from os import PathLike, environ
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from ebisu_core.config import Config, expand, load_config
 from ebisu_core.contract.files import File
@@ -24,13 +24,16 @@ from ebisu_core.intake.plugins import Plugin
 from ebisu_core.ledger import Ledger, maintenance
 from ebisu_core.ledger.arrivals import Request
 from ebisu_core.queries import status
-from ebisu_core.queries.rows import Row
 from ebisu_core.running.alerts import delivery, outbox
 from ebisu_core.running.jobs import Job, not_due
 from ebisu_core.running.supervisor import Supervisor
 from ebisu_core.store.columns import now
 from ebisu_core.store.database import Database
 from ebisu_core.vessels.fields import Category
+
+if TYPE_CHECKING:
+    import polars as pl
+    from sqlalchemy import Connection
 
 log = logging.getLogger("ebisu")
 
@@ -89,7 +92,7 @@ class Ebisu:
         """
         self.config.settings(source)
         named = None if file is None else File.at(Path(file))
-        request = Request(_day(as_of), version, force, dry_run, named=named is not None)
+        request = Request(_day("as_of", as_of), version, force, dry_run, named=named is not None)
         supervisor = self._supervisor(self._job([source], request=request))
         supervisor.run(named)
         if not dry_run:
@@ -119,10 +122,31 @@ class Ebisu:
         self._alert({result.source for result in results})
         return sorted(results, key=lambda result: names.index(result.source))
 
-    def status(self) -> list[Row]:
+    def status(self) -> list[status.Health]:
         """How each source stands: its data date, whether it is stale or failing, its next run."""
         with self.database.reading() as connection:
             return status.health(connection, self.config, self.clock())
+
+    def vessels(self, source: str | None = None, as_of: date | str | None = None) -> pl.DataFrame:
+        """A row for each vessel of the current versions, or of those that stood on a day."""
+        from ebisu_core.queries import frames
+
+        with self._reading(source) as connection:
+            return frames.vessels(connection, source, _day("as_of", as_of))
+
+    def changes(self, source: str | None = None, since: date | str | None = None) -> pl.DataFrame:
+        """A row for each logged change, oldest first."""
+        from ebisu_core.queries import frames
+
+        with self._reading(source) as connection:
+            return frames.changes(connection, source, _day("since", since))
+
+    def confirmations(self) -> pl.DataFrame:
+        """A row for each identity that several sources report, the best confirmed first."""
+        from ebisu_core.queries import frames
+
+        with self._reading() as connection:
+            return frames.confirmations(connection)
 
     def rollback(self, source: str, batch_id: int | None = None, *, undo: bool = False) -> int:
         """Withdraws a batch, the newest by default; or undoes that. Gives the batch's id."""
@@ -131,7 +155,7 @@ class Ebisu:
             return edit(ledger, batch_id).record_id
 
     def rebuild(self, source: str) -> dict[str, int]:
-        """Derives the source's history again. Gives how many entries changed, by kind."""
+        """Derives the source's history again. Gives how many rows changed, by kind."""
         with self.ledger(source) as ledger:
             if not ledger.rebuilt:
                 ledger.rebuild()
@@ -155,6 +179,12 @@ class Ebisu:
 
     def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
         return Ledger.open(self.database, self.bind(source), keep=keep)
+
+    @contextmanager
+    def _reading(self, source: str | None = None) -> Iterator[Connection]:
+        with self.database.reading() as connection:
+            status.check_source(connection, source, self.config.sources)
+            yield connection
 
     def _open(self, path: Path | None) -> tuple[Config, Database]:
         config = load_config(path)
@@ -199,9 +229,9 @@ class Ebisu:
                 log.warning("alerts were not sent: %s", error)
 
 
-def _day(given: date | str | None) -> date | None:
+def _day(argument: str, given: date | str | None) -> date | None:
     """An orchestrator gives its logical date as text, or with a time of day."""
     try:
         return None if given is None else datetime.fromisoformat(str(given)).date()
     except ValueError:
-        raise ConfigError(f"as_of: {given!r} is not a date like 2025-08-26") from None
+        raise ConfigError(f"{argument}: {given!r} is not a date like 2025-08-26") from None

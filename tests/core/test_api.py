@@ -111,3 +111,21 @@ def test_a_database_in_memory_is_filled_in_this_process(lite):
     with Ebisu(lite.config, "sqlite:///:memory:") as ebisu:
         ebisu.run_all()
         assert [source["vessels"] for source in ebisu.status()] == [20, None, None]
+
+
+def test_vessels_changes_and_confirmations_come_as_frames(project):
+    project.load(fleet(3), "2025-01-01")
+    project.load(edit(fleet(3), "ALFA", Flag="PAN"), "2025-02-01")
+    project.load(fleet(2), "2025-02-01", source="b")
+    with Ebisu(project.config) as ebisu:
+        assert len(ebisu.vessels()) == 5
+        assert ebisu.vessels("a")["flag"].to_list() == ["PAN", "ESP", "ESP"]
+        assert ebisu.vessels("a", as_of="2025-01-31")["flag"].to_list() == ["ESP"] * 3
+        assert ebisu.changes().select("name", "risk_score").rows() == [("ALFA", 0.3)]
+        assert ebisu.changes("a", since="2025-02-02").columns == ebisu.changes().columns
+        assert ebisu.changes(since="2025-02-02").is_empty()
+        assert ebisu.confirmations()["vessel_name"].to_list() == ["BRAVO"]
+        with pytest.raises(ConfigError, match="no source 'z'"):
+            ebisu.vessels("z")
+        with pytest.raises(ConfigError, match="since: 'May' is not a date"):
+            ebisu.changes(since="May")
