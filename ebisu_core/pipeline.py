@@ -63,7 +63,8 @@ class Pipeline:
         """A row that the source has published before is neither normalized nor keyed again."""
         from ebisu_core.history import sets
         from ebisu_core.intake import steps
-        from ebisu_core.ledger import guards, parts
+        from ebisu_core.ledger import parts
+        from ebisu_core.ledger.guards.partial import Ending
         from ebisu_core.ledger.reading import Part, Reading
 
         parsed = steps.parse(self.binding, file)
@@ -81,25 +82,30 @@ class Pipeline:
             hashes,
             list(parts.in_background(read_part, parts.slices(len(new_rows)))),
             kept_files.compress(file.data),
-            guards.cut_off(file, parsed),
+            Ending.of(file, parsed),
         )
 
     def add(self, ledger: Ledger, arrival: Arrival, reading: Reading) -> Result:
         from ebisu_core.ledger import guards, reports
 
+        # Store.
+        partial_copies = arrival.withdraw_partial_copies(ledger)
         record = arrival.record(ledger)
         is_known = bool(record.record_id)
-        # Store the new rows, and pair each version's vessels with those of the one before.
-        earliest = reports.store(ledger, record, reading)
-        history_changed = ledger.replay(earliest)
+        stored = reports.store(ledger, record, reading)
+
+        # Pair each version's vessels with those of the one before, and log what changed.
+        changed = ledger.replay(min([stored, *(copy.moment for copy in partial_copies)]))
 
         # Guard. A refusal undoes the transaction.
-        refusal = guards.refusal(ledger, record, reading.cut_off, force=self.request.force)
+        refusal = guards.refusal(ledger, record, reading.ending, force=self.request.force)
         if self.request.dry_run:
             return outcomes.previewed(ledger, record, reading.layout.unused, refusal)
         if refusal:
             raise Refused(refusal)
-        return outcomes.imported(ledger, record, reread=is_known and not history_changed)
+        if is_known and not changed:
+            return outcomes.read_again(ledger, record)
+        return outcomes.imported(ledger, record, partial_copies)
 
     def commit(self, ledger: Ledger, file: File, result: Result) -> Result:
         """Completes the transaction, which is committed as the ledger closes."""

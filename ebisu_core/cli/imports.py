@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.option(
     "--force",
     is_flag=True,
-    help="Accept many removals or rejected rows; fetch and read a known file again.",
+    help="Accept a file that a guard doubts; fetch and read a known file again.",
 )
 @json_option
 @pass_app
@@ -52,7 +52,7 @@ def run_all(app: App, due: bool, category: str | None, as_json: bool) -> None:
         results = app.ebisu.run_all(due=due, category=category)
     if due and not as_json:
         # cron mails whatever a command prints.
-        results = [result for result in results if result.status != "skipped"]
+        results = [result for result in results if result.status != "skipped" or result.notices]
     elif not (results or as_json):
         say(f"No enabled source is of the category {category}.")
     report(results, as_json=as_json)
@@ -87,11 +87,11 @@ def describe(result: Result) -> None:
             f" {result.new:,} new, {result.updated:,} updated, {result.removed:,} removed,"
             f" {result.unchanged:,} unchanged{raw}{risky}"
         )
-        for notice in result.notices:
-            say(f"  note: {notice}")
         if result.problems and not result.preview:
             listing = f"ebisu problems --source {result.source} --batch {result.batch_id}"
             say(f"  {count(result.problems, 'row')} with problems: {listing}")
+    for notice in result.notices:
+        say(f"  note: {notice}")
     if result.preview:
         _preview(result.preview)
 

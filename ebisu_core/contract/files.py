@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from ebisu_core import limits
 from ebisu_core.errors import EbisuError, Refused
-from ebisu_core.vessels.dates import date_in_name
+from ebisu_core.vessels.dates import date_in_name, years_in_name
 
 
 class Tag(NamedTuple):
@@ -39,11 +39,11 @@ class File:
     name: str
     #: The bytes, or a path to read them from when they are needed.
     content: bytes | Path = field(repr=False)
-    _: KW_ONLY
     #: Where it came from. This is stored and shown, so it must hold no secret.
     origin: str = ""
     #: The date of the data, if the publisher states one.
     data_date: date | None = None
+    _: KW_ONLY
     #: Set by `download`. A file that is `not_modified` has no data: yield it as it is.
     tag: Tag | None = field(default=None, repr=False)
     not_modified: bool = False
@@ -68,10 +68,19 @@ class File:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
+    @cached_property
+    def changed_at(self) -> datetime | None:
+        """When it was last written, if it lies in a folder."""
+        if not isinstance(self.content, Path):
+            return None
+        return datetime.fromtimestamp(self.content.stat().st_mtime, UTC)
+
 
 class DataDate(NamedTuple):
     day: date
     basis: Literal["given", "found in the file", "file name", "download", "file's last change"]
+    #: What in the file's name speaks against this day.
+    doubt: str | None = None
 
     @property
     def is_guess(self) -> bool:
@@ -81,17 +90,24 @@ class DataDate(NamedTuple):
 
 def date_of(file: File, given: date | None = None, found: date | None = None) -> DataDate:
     """The best date known for a file's data."""
+    if file.changed_at:
+        fallback = DataDate(file.changed_at.date(), "file's last change")
+    else:
+        fallback = DataDate(datetime.now(UTC).date(), "download")
     if given:
         return DataDate(given, "given")
     if stated := found or file.data_date:
         day = stated.date() if isinstance(stated, datetime) else stated
         return DataDate(day, "found in the file")
-    if named := date_in_name(file.name):
-        return DataDate(named, "file name")
-    if isinstance(file.content, Path):
-        changed = datetime.fromtimestamp(file.content.stat().st_mtime, UTC)
-        return DataDate(changed.date(), "file's last change")
-    return DataDate(datetime.now(UTC).date(), "download")
+    try:
+        if named := date_in_name(file.name):
+            return DataDate(named, "file name")
+    except ValueError as error:
+        return fallback._replace(doubt=f"the date in the file's name is ambiguous: {error}")
+    if (years := years_in_name(file.name)) and fallback.day.year not in years:
+        said = f"the file's name says {max(years)}, but the {fallback.basis} is of {fallback.day}"
+        return fallback._replace(doubt=said)
+    return fallback
 
 
 def refuse_future(dated: DataDate) -> None:

@@ -1,14 +1,33 @@
 """A source's folders: raw/ for files that come in, archive/ for superseded ones."""
 
-from collections.abc import Iterator
+import logging
+import signal
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from ebisu_core.contract.files import File, date_of
 from ebisu_core.contract.source import Source
 
+log = logging.getLogger("ebisu")
+
 # What browsers and office programs leave beside a file while they work on it.
 _LITTER = (".*", "~$*", "*.part", "*.crdownload", "*.tmp", "Thumbs.db", "desktop.ini")
+
+#: In seconds. A file that is unchanged for the first of these is taken for whole, unless it is
+#: known to be open for writing. After the second it is, even then: an editor may keep it open.
+_QUIET, _LONGEST_STALL = 2, 600
+
+
+class Seen(NamedTuple):
+    """A file as it was when it was imported."""
+
+    sha256: str
+    changed_at: datetime | None
 
 
 def files(source: Source) -> Iterator[File]:
@@ -23,7 +42,48 @@ def files(source: Source) -> Iterator[File]:
     return (File.at(path) for *_, path in sorted(waiting))
 
 
-def archive(source: Source, path: Path) -> None:
+def is_being_written(path: Path) -> bool:
+    """Whether a program may be in the middle of copying this file in."""
+    before = path.stat()
+    age = time.time() - before.st_mtime
+    if age > _LONGEST_STALL:
+        return False
+    if (is_open := _is_open_for_writing(path)) is not None:
+        return is_open
+    time.sleep(min(max(_QUIET - age, 0), _QUIET))
+    return path.stat().st_mtime_ns != before.st_mtime_ns
+
+
+def _is_open_for_writing(path: Path) -> bool | None:
+    """Linux grants a file's owner a read lease unless it is. None where that cannot be asked."""
+    if sys.platform != "linux":
+        return None
+    import fcntl
+
+    with path.open("rb") as file:
+        try:
+            # A writer that breaks the lease sends a signal, and the usual one ends the process.
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return isinstance(error, BlockingIOError) or None
+    return False
+
+
+def tidy(source: Source, accepted: Mapping[Path, Seen], current_hash: str | None) -> None:
+    """Archives the accepted files, but for the current one and any that has changed since."""
+    current = [path for path, seen in accepted.items() if seen.sha256 == current_hash][-1:]
+    for path in sorted(accepted.keys() - current):
+        try:
+            if File.at(path).changed_at == accepted[path].changed_at:
+                _archive(source, path)
+        except FileNotFoundError:
+            continue  # Another run was quicker.
+        except OSError as error:
+            log.warning("%s: %s was not archived: %s", source.name, path, error.strerror)
+
+
+def _archive(source: Source, path: Path) -> None:
     """Moves a file to archive/, under a new name if its own is taken."""
     folder = source.folder / "archive"
     folder.mkdir(parents=True, exist_ok=True)
@@ -36,8 +96,9 @@ def archive(source: Source, path: Path) -> None:
             continue
         try:
             path.replace(target)
-        except FileNotFoundError:
-            target.unlink()  # Another run was quicker.
+        except OSError:
+            target.unlink()
+            raise
         return
 
 

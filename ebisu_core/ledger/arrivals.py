@@ -1,11 +1,14 @@
 """What a file is to its source's history, as far as its bytes and its date can tell."""
 
+import hashlib
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date
 
 from ebisu_core.contract.files import DataDate, File
 from ebisu_core.contract.results import Result
+from ebisu_core.errors import Refused
 from ebisu_core.ledger import Ledger, outcomes
+from ebisu_core.store.columns import now
 from ebisu_core.store.tables import Lineage, Record
 
 
@@ -30,11 +33,14 @@ class Arrival:
 
     def if_seen_before(self, ledger: Ledger) -> Result | None:
         """The result for a file that needs no reading. A new date for it is put on record."""
-        if known := self._known(ledger):
-            if self.request.force or (known.withdrawn_at and self.request.named):
-                return None
-            outcome = outcomes.withdrawn if known.withdrawn_at else outcomes.unchanged
-            return outcome(ledger, known)
+        known = self._known(ledger)
+        if known and known.withdrawn_at:
+            is_wanted = self.request.force or self.request.named
+            return None if is_wanted else outcomes.withdrawn(ledger, known)
+        if known:
+            is_wanted = self.request.force or self._is_return(ledger, known)
+            return None if is_wanted else outcomes.unchanged(ledger, known)
+        self._refuse_doubtful_date(ledger)
         before = ledger.records.last_until(self.dated.day)
         if before and (before.file_hash, before.is_partial) == (self.file.sha256, _partial(ledger)):
             ledger.records.add_repeat(record := self.record(ledger), before)
@@ -43,25 +49,81 @@ class Arrival:
 
     def record(self, ledger: Ledger) -> Record:
         """The one that this file already has; or a new one, of which only the lineage is stored."""
-        record = self._known(ledger) or self._draft(ledger)
+        record = self._known(ledger)
+        if record and not record.withdrawn_at and self._is_return(ledger, record):
+            record = self._on_this_date(ledger)
+        record = record or self._draft(ledger)
         record.label = self.request.label or record.label
         return record
 
+    def withdraw_partial_copies(self, ledger: Ledger) -> list[Record]:
+        """Withdraws what was imported of this very file while it was still being written."""
+        same_day = (r for r in ledger.records.standing if r.data_date == self.dated.day)
+        copies = [record for record in same_day if self._begins_with(ledger, record)]
+        for record in copies:
+            record.withdrawn_at = now()
+        return copies
+
     def _known(self, ledger: Ledger) -> Record | None:
-        """The record of these bytes under this date, or under any if this one means nothing."""
+        """The record of these bytes under this date, or under any if this one is a guess."""
         records = ledger.records.of_file(self.file.sha256)
         if self.dated.is_guess:
             standing = [record for record in records if not record.withdrawn_at]
             return next(reversed(standing or records), None)
-        same_date = next((r for r in records if r.data_date == self.dated.day), None)
         # A publisher goes on serving a withdrawn file, each day under a new download date.
-        is_withdrawn = records and records[-1].withdrawn_at
-        if self.dated.basis == "download" and is_withdrawn and not self._is_current(ledger):
-            return same_date or records[-1]
-        return same_date
+        is_withdrawn = records and records[-1].withdrawn_at and not self._is_current(ledger)
+        if self.dated.basis == "download" and is_withdrawn:
+            return self._on_this_date(ledger) or records[-1]
+        return self._on_this_date(ledger)
+
+    def _on_this_date(self, ledger: Ledger) -> Record | None:
+        records = ledger.records.of_file(self.file.sha256)
+        return next((record for record in records if record.data_date == self.dated.day), None)
 
     def _is_current(self, ledger: Ledger) -> bool:
         return ledger.records.current_file == self.file.sha256
+
+    def _is_return(self, ledger: Ledger, known: Record) -> bool:
+        """Whether the list has gone back to these bytes, as against this being an old copy."""
+        current, changed_at = ledger.records.standing[-1], self.file.changed_at
+        if self._is_current(ledger) or self.request.as_of or self.dated.day < current.data_date:
+            return False
+        if changed_at is None:
+            return bool(self.file.tag) or self.dated.basis == "download"
+        received_at = _lineage(ledger, known).received_at
+        received_at = received_at.replace(tzinfo=received_at.tzinfo or UTC)
+        if changed_at <= received_at and self.dated.day <= known.data_date:
+            return False
+        has_replaced_it = self.file.name == _lineage(ledger, current).file_name
+        if self.dated.is_guess and not (has_replaced_it or self.request.force):
+            raise Refused(
+                f"this is the file of {known.data_date} again, and nothing says whether the list "
+                "has gone back to it or it is an old copy. If the list has, give its date with "
+                "--as-of or in the file's name; otherwise take the file away"
+            )
+        return has_replaced_it
+
+    def _refuse_doubtful_date(self, ledger: Ledger) -> None:
+        # An address may keep a year in its name while the list moves on. Once a file of that name
+        # has been accepted, a later download is dated by its day.
+        last = ledger.records.last_until(self.dated.day)
+        is_usual = last and _lineage(ledger, last).file_name == self.file.name
+        if self.dated.doubt and not (is_usual and self.dated.basis == "download"):
+            raise Refused(
+                f"{self.dated.doubt}. Give the date of its data with --as-of, "
+                "or in its name as YYYY-MM-DD"
+            )
+
+    def _begins_with(self, ledger: Ledger, record: Record) -> bool:
+        lineage, data = _lineage(ledger, record), self.file.data
+        size = lineage.file_size
+        if not self.file.changed_at or lineage.file_name != self.file.name or size >= len(data):
+            return False
+        # Rows added to the end of an undated list are news, unless they undo its removals.
+        is_cut = data[size - 1] not in b"\r\n" and data[size] not in b"\r\n"
+        if self.dated.is_guess and not (is_cut or ledger.records.batch_of(record).removed):
+            return False
+        return hashlib.sha256(memoryview(data)[:size]).hexdigest() == record.file_hash
 
     def _draft(self, ledger: Ledger) -> Record:
         file, plugin = self.file, ledger.binding.plugin
@@ -85,6 +147,10 @@ class Arrival:
             moment=ledger.records.next_moment(self.dated.day),
             is_partial=_partial(ledger),
         )
+
+
+def _lineage(ledger: Ledger, record: Record) -> Lineage:
+    return ledger.session.get_one(Lineage, record.lineage_id)
 
 
 def _partial(ledger: Ledger) -> bool:

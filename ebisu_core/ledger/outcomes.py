@@ -1,5 +1,6 @@
 """Says in a Result what the pipeline did with a file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -12,10 +13,7 @@ _COUNTS = {"rejected", "new", "updated", "removed", "unchanged", "raw_changed", 
 _PREVIEW = 10
 
 
-def imported(ledger: Ledger, record: Record, *, reread: bool = False) -> Result:
-    if reread:
-        said = "read again, and nothing came out differently"
-        return replace(unchanged(ledger, record), status="imported", message=said)
+def imported(ledger: Ledger, record: Record, partial_copies: Iterable[Record] = ()) -> Result:
     batch = ledger.records.batch_of(record)
     message = f"data date {record.data_date} ({record.date_basis})"
     if not batch.is_current:
@@ -25,9 +23,26 @@ def imported(ledger: Ledger, record: Record, *, reread: bool = False) -> Result:
     return replace(
         _about(ledger, record),
         message=message,
-        notices=batch.notices,
+        notices=[
+            *(
+                f"batch {copy.record_id} was only the start of this file, and is withdrawn"
+                for copy in partial_copies
+            ),
+            *batch.notices,
+        ],
         **batch.model_dump(include=_COUNTS),
     )
+
+
+def read_again(ledger: Ledger, record: Record) -> Result:
+    said = "read again, and nothing came out differently"
+    return replace(unchanged(ledger, record), status="imported", message=said)
+
+
+def rebuilt(ledger: Ledger) -> str:
+    rewritten = ", ".join(f"{what} ({number:,})" for what, number in (+ledger.rewritten).items())
+    outcome = f"rewrote {rewritten}" if rewritten else "nothing came out differently"
+    return f"Ebisu, the plugin or the settings have changed, so the history was rebuilt: {outcome}"
 
 
 def unchanged(ledger: Ledger, record: Record) -> Result:

@@ -7,6 +7,7 @@ import polars as pl
 
 from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.intake.steps import Keyed
+from ebisu_core.ledger.guards.partial import Ending
 
 
 @dataclass(frozen=True)
@@ -38,5 +39,4 @@ class Reading:
     parts: list[Part]
     #: The file's own bytes, as they are kept.
     compressed: bytes
-    #: Why the file seems to end inside its last cell, if it does.
-    cut_off: str | None
+    ending: Ending

@@ -14,7 +14,6 @@ class Records:
         self.source_id = source_id
         self.all = list(session.exec(select(Record).where(Record.source_id == source_id)))
         self._file_at_first = self.current_file
-        self._ids_at_first = {record.record_id for record in self.all}
 
     @property
     def standing(self) -> list[Record]:
@@ -32,21 +31,23 @@ class Records:
 
     @property
     def has_new_version(self) -> bool:
-        """Whether a file has just become the current version, for the first time on its date."""
-        is_other = self.current_file != self._file_at_first
-        return is_other and self.standing[-1].record_id not in self._ids_at_first
+        """Whether another file has become the current one since these were loaded."""
+        return self.current_file != self._file_at_first
 
     def with_repeats(self) -> list[list[Record]]:
         """Each batch, followed by the records that repeat its bytes under later dates."""
         alike = groupby(self.standing, key=lambda record: (record.file_hash, record.is_partial))
         return [list(group) for _, group in alike]
 
+    def around(self, record: Record) -> tuple[Record | None, Record, Record | None]:
+        """The batch that a standing record is or repeats, between the one before and the next."""
+        batches = self.batches
+        place = sum(batch.moment <= record.moment for batch in batches) - 1
+        before = batches[place - 1] if place else None
+        return before, batches[place], next(iter(batches[place + 1 :]), None)
+
     def batch_of(self, record: Record) -> Batch:
-        """The batch that a standing record is, or repeats."""
-        first = next(
-            group[0] for group in self.with_repeats() if any(record is other for other in group)
-        )
-        return self.session.get_one(Batch, first.record_id)
+        return self.session.get_one(Batch, self.around(record)[1].record_id)
 
     def of_file(self, file_hash: str) -> list[Record]:
         """The records of these bytes, withdrawn or not, in order."""

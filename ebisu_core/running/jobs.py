@@ -169,8 +169,14 @@ def conclude(
             last.started_at = started
             last.resume_at = job.now() + timedelta(seconds=pause) if pause else None
         last.finished_at = job.now()
+        # A bad file in the inbox is met again by each run. One that was named is not.
+        has_good_file = any(result.status == "imported" for result in results)
+        if job.request.named or has_good_file:
+            last.awaits_file = job.request.named and bool(faults)
         if faults:
             last.failures, last.fault = last.failures + 1, faults[-1].summary
+        elif last.awaits_file:
+            last.failures += 1
         else:
             last.failures, last.fault, last.alerted = 0, None, []
         if job.config.alerts:

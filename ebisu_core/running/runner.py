@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError
 from ebisu_core.intake import inbox
 from ebisu_core.intake.binding import Binding
-from ebisu_core.ledger import Ledger
+from ebisu_core.ledger import Ledger, outcomes
 from ebisu_core.ledger.arrivals import Request
 from ebisu_core.pipeline import Pipeline
 from ebisu_core.running import attempts
@@ -59,14 +59,22 @@ class Runner:
 
     def run(self, named: File | None = None) -> Iterator[Result]:
         """Imports the named file; or else those in the inbox, then those that `fetch` gives."""
-        in_inbox: dict[Path, str] = {}
+        notices = []
+        if not self.request.dry_run:
+            with self.pipeline.ledger() as ledger:
+                notices = [outcomes.rebuilt(ledger)] if ledger.rebuilt else []
+        for result in self._import_all(named):
+            yield replace(result, notices=notices + result.notices)
+            notices = []
+
+    def _import_all(self, named: File | None) -> Iterator[Result]:
+        accepted: dict[Path, inbox.Seen] = {}
         result = None
         try:
             for file in [named] if named else chain(inbox.files(self.source), self._fetched):
                 result = self._import(file)
-                if result.ok and (path := self._inbox_path(file)):
-                    with suppress(FileNotFoundError):
-                        in_inbox[path] = file.sha256
+                if (path := self._inbox_path(file)) and result.as_of:
+                    accepted[path] = inbox.Seen(file.sha256, file.changed_at)
                 yield result
         except NotModified as error:
             # `fetch` looked into a download that it has yielded before.
@@ -76,7 +84,7 @@ class Runner:
                 yield self._nothing_to_import()
         finally:
             if not self.request.dry_run:
-                self._archive(in_inbox)
+                inbox.tidy(self.source, accepted, self._current)
 
     def _inbox_path(self, file: File) -> Path | None:
         """Where a file lies, if it is one that a run may archive."""
@@ -87,6 +95,9 @@ class Runner:
         name = self.source.name
         log.info("%s: reading %s", name, file.name)
         try:
+            if (path := self._inbox_path(file)) and inbox.is_being_written(path):
+                said = "it is still being written, so a later run will read it"
+                return Result(name, "skipped", said, file.name)
             return self.pipeline.import_file(file)
         except ConfigError:
             raise
@@ -105,12 +116,6 @@ class Runner:
         result = Result(self.source.name, "skipped", inbox.directions(self.source))
         if not self.request.dry_run:
             self.source.inbox.mkdir(parents=True, exist_ok=True)
-            with self.pipeline.ledger() as ledger:
-                attempts.record(ledger.session, result)
+            with self.database.writing() as session:
+                attempts.record(session, result)
         return result
-
-    def _archive(self, hashes: dict[Path, str]) -> None:
-        """Leaves the current file in the inbox, and any that was refused."""
-        current = [path for path, file_hash in hashes.items() if file_hash == self._current][-1:]
-        for path in hashes.keys() - current:
-            inbox.archive(self.source, path)

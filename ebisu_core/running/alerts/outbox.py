@@ -1,15 +1,17 @@
 """Decides what is worth an alert, and stores it in the caller's transaction."""
 
+import hashlib
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TypedDict
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from ebisu_core.config import Alerts, Config
 from ebisu_core.contract.results import Result
-from ebisu_core.ledger import Ledger
+from ebisu_core.ledger import Ledger, losses
 from ebisu_core.queries import changes, status
-from ebisu_core.queries.rows import Row
+from ebisu_core.queries.typed import rows_for
 from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import Alert, LastRun
 from ebisu_core.vessels.risk import RULES
@@ -17,13 +19,18 @@ from ebisu_core.vessels.risk import RULES
 _LISTED = {RULES[rule][1] for rule in ("listed", "relisted")}
 
 
+class _Event(TypedDict):
+    event: str
+
+
 def add_batch(ledger: Ledger, alerts: Alerts) -> None:
-    """The current batch's risky changes and new listings, and any change to a watched hull."""
+    """The current batch's risky changes, listings, heavy losses and changes to watched hulls."""
     # It brings in Polars, which a run that finds nothing new never needs.
     from ebisu_core.queries.watched import watched_changes
 
     session, connection = ledger.session, ledger.connection
-    batch_id = ledger.records.batches[-1].record_id
+    record = ledger.records.batches[-1]
+    batch_id = record.record_id
     watched = {change["change_id"]: change for change in watched_changes(connection, batch_id)}
     least = None if ledger.row.category == "BADDIE" else alerts.min_risk
     notable = {
@@ -31,15 +38,15 @@ def add_batch(ledger: Ledger, alerts: Alerts) -> None:
         for change in changes.logged(connection, batch_id=batch_id, min_risk=least)
         if change["risk_score"] >= alerts.min_risk or _LISTED.intersection(change["risk_reasons"])
     }
-    session.add_all(
-        Alert(
-            source=change["source"],
-            kind="change",
-            risk_score=change["risk_score"],
-            message=_describe(change, watched=change_id in watched),
-        )
-        for change_id, change in (notable | watched).items()
-    )
+    found = []
+    for change_id, change in (notable | watched).items():
+        message = _describe(change, watched=change_id in watched)
+        found.append(_once(change["source"], "change", message, change["vessel_id"]))
+        found[-1].risk_score = change["risk_score"]
+    for notice in ledger.records.batch_of(record).notices:
+        if notice.startswith(losses.PREFIX):
+            found.append(_once(ledger.row.name, "notice", f"{record.data_date} {notice}"))
+    session.add_all(_not_stored(session, found))
 
 
 def add_faults(session: Session, last: LastRun, faults: Iterable[Result]) -> None:
@@ -53,26 +60,39 @@ def add_faults(session: Session, last: LastRun, faults: Iterable[Result]) -> Non
 
 
 def add_stale(database: Database, config: Config, names: Iterable[str], now: datetime) -> None:
-    """Once for each version that outlives its source's `max_age`."""
-    limited = [name for name in names if config.settings(name).max_age]
-    with database.reading() as connection:
-        found = [row for row in status.health(connection, config, now, limited) if row["stale"]]
-        events = {f"{row['source']} stale at batch {row['batch_id']}": row for row in found}
-        with Session(connection) as session:
-            unsaid = [event for event in events if not _is_stored(session, event)]
+    """Once for each version that stays unchanged for longer than its source may."""
+    with database.reading() as connection, Session(connection) as session:
+        stale = [
+            Alert(
+                source=row["source"],
+                kind="stale",
+                event=f"{row['source']} stale since {row['changed_on']}",
+                message=f"stale: {row['staleness']}",
+            )
+            for row in status.health(connection, config, now, names)
+            if row["stale"]
+        ]
+        unsaid = _not_stored(session, stale)
     # Most runs end here, and so never wait for another run's transaction.
-    for event in unsaid:
+    if unsaid:
         with database.writing("stale sources") as session:
-            if not _is_stored(session, event):
-                source, message = events[event]["source"], f"stale: {events[event]['staleness']}"
-                session.add(Alert(source=source, kind="stale", event=event, message=message))
+            session.add_all(_not_stored(session, unsaid))
 
 
-def _is_stored(session: Session, event: str) -> bool:
-    return session.exec(select(Alert.alert_id).where(Alert.event == event)).first() is not None
+def _once(source: str, kind: str, message: str, vessel_id: int | None = None) -> Alert:
+    """An alert that a later file of the same date, such as a correction, does not repeat."""
+    event = hashlib.sha256(f"{source} {vessel_id} {message}".encode()).hexdigest()
+    return Alert(source=source, kind=kind, message=message, event=event)
 
 
-def _describe(change: Row, *, watched: bool) -> str:
+def _not_stored(session: Session, alerts: list[Alert]) -> list[Alert]:
+    query = "SELECT event FROM alerts WHERE event IN :keys"
+    found = rows_for(session.connection(), _Event, query, (alert.event for alert in alerts))
+    stored = {row["event"] for row in found}
+    return [alert for alert in alerts if alert.event not in stored]
+
+
+def _describe(change: changes.Change, *, watched: bool) -> str:
     marks = [
         change["imo"] and f"IMO {change['imo']}",
         change["flag"],

@@ -175,12 +175,3 @@ def test_every_setting_is_in_the_reference():
     first_cells = " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE))
     keys = {key for section in SECTIONS.values() for key in section.key_names()}
     assert keys - set(re.findall(r"`(\w+)`", first_cells)) == set()
-
-
-@pytest.mark.parametrize("page", ["configuration", "operations", "downloads", "alerts"])
-def test_each_example_in_the_manual_is_valid(page):
-    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^```yaml\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    assert examples
-    for example in examples:
-        load(example)

@@ -1,8 +1,11 @@
 """The raw, archive and cleaned folders."""
 
 import csv
+import os
+import sys
 
 from support import TABLE, edit, fleet
+from support.manual import shell
 
 A = fleet()
 B = edit(A, "ALFA", Flag="TGO")
@@ -66,3 +69,16 @@ def test_cleaned_holds_each_batchs_normalised_table(lite):
     with (lite.folder / FOLDER / "cleaned" / name).open() as file:
         rows = list(csv.DictReader(file))
     assert (len(rows), rows[0]["flag"]) == (20, "TGO")
+
+
+def test_a_file_that_cannot_be_moved_leaves_nothing_in_the_archive(lite):
+    old = lite.write(A, f"{FOLDER}/raw/A_2025-01-01.csv")
+    lite.write(B, f"{FOLDER}/raw/A_2025-02-01.csv")
+    old.parent.chmod(0o555)
+    # Root may write anywhere, unless it gives that right up.
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    said = shell([*unprivileged, sys.executable, "-m", "ebisu_core", "run", "--source", "a"])
+    old.parent.chmod(0o755)
+    assert "2 imported" in said
+    assert "was not archived" in said
+    assert names(lite, "archive") == []

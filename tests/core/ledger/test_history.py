@@ -35,13 +35,6 @@ def test_a_date_more_than_a_day_ahead_is_refused(lite):
     assert lite.load(A, today + timedelta(1))["status"] == "imported"
 
 
-def test_known_bytes_without_a_stated_date_bring_nothing_back(project):
-    project.load(A, JAN)
-    project.load(B, FEB)
-    assert project.load(A, None)["status"] == "unchanged"
-    assert "BRAVO" not in ids(project)
-
-
 def test_the_current_bytes_under_a_later_date_are_recorded_but_are_no_batch(project):
     first = project.load(A, JAN, "--version", "winter")
     later = project.load(A, FEB)

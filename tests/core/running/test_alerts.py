@@ -78,7 +78,10 @@ def test_a_new_listing_is_alerted_whatever_the_threshold(lite, site):
 def test_any_change_to_a_watched_vessel_is_alerted(project, site):
     alerting(project, site)
     project.load(fleet(), "2025-01-01")
-    project.cli("watch", imo(1))
+    project.sql(
+        "INSERT INTO analyst_watches (imo, created_at) VALUES (:imo, '2025-01-01 00:00:00')",
+        imo=imo(1),
+    )
     project.load([row | {"To": "2027-12-31"} for row in fleet()], "2025-02-01")
     assert messages(site) == [
         f"a: 2025-02-01 UPDATED BRAVO (IMO {imo(1)}, ESP, watched); authorizations changed"
@@ -203,3 +206,35 @@ def test_without_apprise_an_import_stands_and_its_alert_waits(lite, site, monkey
     ran = lite.cli("run", "--source", "a", "--file", lite.write(DISGUISED))
     assert 'pip install ".[alerts]"' in ran.stderr
     assert lite.json("status")["alerts"]["waiting"] == 1
+
+
+def test_a_list_that_shrinks_by_a_fifth_each_time_is_noticed_and_alerted(lite, site):
+    alerting(lite, site)
+    rows, notices = fleet(100), []
+    for month in range(1, 5):
+        notices.append(lite.load(rows, f"2025-0{month}-01")["notices"])
+        rows = [row for place, row in enumerate(rows) if place % 5]
+    assert [len(said) for said in notices] == [0, 0, 1, 1]
+    assert "shrunk from 100 to 64" in notices[2][0]
+    assert messages(site) == [f"a: 2025-0{n + 1}-01 {notices[n][0]}" for n in (2, 3)]
+
+
+@pytest.mark.parametrize("by_status", [False, True])
+def test_many_delistings_at_once_are_noticed_and_alerted(lite, site, by_status):
+    columns = TABLE["columns"] | {"status": "Listed"}
+    alerting(lite, site, {"a": TABLE | {"category": "BADDIE", "columns": columns}})
+    lite.load([row | {"Listed": "yes"} for row in fleet(100)], "2025-01-01")
+    rows = [row | {"Listed": "yes" if n % 8 else "no"} for n, row in enumerate(fleet(100))]
+    result = lite.load([r for r in rows if by_status or r["Listed"] == "yes"], "2025-02-01")
+    assert "13 vessels delisted at once" in result["notices"][0]
+    assert "13 vessels delisted at once" in messages(site)[0]
+
+
+def test_the_whole_file_does_not_repeat_the_alerts_of_its_start(lite, site):
+    alerting(lite, site)
+    lite.load(fleet(), "2025-01-01")
+    whole = edit(DISGUISED, "TANGO", Name="YANKEE", Flag="PAN")
+    for rows in (whole[:16], whole):
+        drop(lite, "a", rows, "2025-02-01")
+        lite.cli("run-all")
+    assert [message.split()[3] for message in messages(site)] == ["ZULU", "YANKEE"]

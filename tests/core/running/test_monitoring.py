@@ -85,3 +85,14 @@ def test_with_nothing_new_no_library_is_loaded_that_is_not_needed(lite, command)
     imported = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.split()
     assert not {"polars", "httpx", "apprise"} & set(imported)
     assert imported.count("sqlmodel") == 1
+
+
+def test_a_refused_named_file_fails_the_source_until_a_good_file_comes(project):
+    drop(project, "a", fleet(), "2025-01-01")
+    project.cli("run-all")
+    project.load("", "2025-02-01")
+    project.cli("run-all")
+    assert "a: refused" in project.cli("status", "--check", exit_code=1).stdout
+    drop(project, "a", fleet(21), "2025-03-01")
+    project.cli("run-all")
+    project.cli("status", "--check")

@@ -1,0 +1,104 @@
+"""How an incoming version differs from an accepted one, report by report."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from ebisu_core.config.schema import Guards
+from ebisu_core.history import sets
+from ebisu_core.ledger import Ledger, spans
+from ebisu_core.store import bulk
+from ebisu_core.store.dialects import dialect_of
+from ebisu_core.store.in_force import in_force
+from ebisu_core.store.tables import Batch, Record
+
+#: What says who a vessel is and how it stands: a column of `report_fields`, or SQL on them.
+VITAL = {
+    "registry_id": "registry_id",
+    "imo": "imo",
+    "name": "name_key",
+    "flag": "flag",
+    "call_sign": "call_sign",
+    "mmsi": "mmsi",
+    "status": "status",
+    "authorizations": "CASE WHEN authorizations IS NOT NULL THEN '' END",
+    "authorizations.to": """CASE WHEN authorizations LIKE '%"to"_"%' THEN '' END""",
+    "listings": "CASE WHEN listings IS NOT NULL THEN '' END",
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    ledger: Ledger
+    accepted: Record
+    incoming: Record
+
+    @property
+    def levels(self) -> Guards:
+        return self.ledger.binding.source.settings.guards
+
+    @property
+    def batch(self) -> Batch:
+        return self.ledger.records.batch_of(self.incoming)
+
+    @property
+    def vessels(self) -> int:
+        """How many the accepted version has."""
+        return self.ledger.records.batch_of(self.accepted).vessels
+
+    @cached_property
+    def old(self) -> pl.DataFrame:
+        """The reports that only the accepted version has, with their VITAL fields."""
+        return self._only(self.accepted, self.incoming)
+
+    @cached_property
+    def new(self) -> pl.DataFrame:
+        return self._only(self.incoming, self.accepted)
+
+    def missing_in_order(self) -> pl.DataFrame:
+        """The accepted file's rows, and whether each `is_missing`, with none in its place."""
+        missing = self.old.join(self.new, on="vessel_id", how="anti")
+        rows = sets.unpack_ids(self.ledger.records.members(self.accepted)).to_frame()
+        marks = missing.select("report_id", "vessel_id", "in_force", is_missing=True)
+        return rows.join(marks, on="report_id", how="left", maintain_order="left")
+
+    def still_have(self, field: str, most: int) -> int:
+        """How many reports of the incoming version have a VITAL field, counted up to `most`."""
+        block, moment = self.ledger.block, self.incoming.moment
+        found = bulk.query(
+            self.ledger.connection,
+            f"""SELECT 1 FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id
+            WHERE p.report_id BETWEEN {block[0]} AND {block[-1]} AND {VITAL[field]} IS NOT NULL
+                AND p.since <= {moment} AND (p.until IS NULL OR p.until > {moment}) LIMIT {most}""",
+            pl.Schema({"one": pl.Int64}),
+        )
+        return len(found)
+
+    @cached_property
+    def _spans(self) -> pl.DataFrame:
+        stored = spans.load(self.ledger.session, self.ledger.row.source_id, self.incoming.moment)
+        return stored.drop_nulls("vessel_id")
+
+    def _only(self, one: Record, other: Record) -> pl.DataFrame:
+        def stands_in(record: Record) -> pl.Expr:
+            lasts = (pl.col("until") > record.moment).fill_null(True)
+            return (pl.col("since") <= record.moment) & lasts
+
+        connection = self.ledger.connection
+        only = self._spans.filter(stands_in(one) & ~stands_in(other))
+        condition, ids = bulk.among(connection, only["report_id"])
+        fields = bulk.query(
+            connection,
+            f"""SELECT report_id, identifier, {", ".join(VITAL.values())},
+                {in_force(dialect_of(connection), "f", "CAST(:day AS text)")}
+            FROM report_fields f WHERE {condition}""",
+            pl.Schema(
+                {"report_id": pl.Int64()}
+                | dict.fromkeys(("identifier", *VITAL), pl.String())
+                | {"in_force": pl.Boolean()}
+            ),
+            day=str(self.incoming.data_date),
+            **ids,
+        )
+        return only.select("report_id", "vessel_id").join(fields, on="report_id")

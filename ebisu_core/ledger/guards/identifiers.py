@@ -1,0 +1,61 @@
+"""Guards against a file whose rows are all there, but no longer say who is who."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ebisu_core.ledger.guards.difference import VITAL, Difference
+from ebisu_core.store.tables import LayoutRow
+from ebisu_core.text import count
+
+#: Two vessels that swap a value may be a correction.
+_FEWEST_MOVED = 3
+
+
+def moved(difference: Difference) -> Iterator[str]:
+    """Vessels take each other's values when the key counts rows, or a column was sorted alone."""
+    levels, holder = difference.levels, pl.coalesce("registry_id", "identifier").alias("holder")
+    for field in ("imo", "name", "call_sign"):
+        old, new = (
+            side.select(holder, value=field).drop_nulls().unique()
+            for side in (difference.old, difference.new)
+        )
+        given_up = old.join(new, on=["holder", "value"], how="anti")
+        taken = (
+            new.join(old, on=["holder", "value"], how="anti")
+            .join(given_up, on="holder", how="semi")
+            .join(given_up, on="value", how="semi")
+        )
+        takers = taken["holder"].n_unique()
+        # Fleets hand their names and call signs on to other vessels, but never an IMO number.
+        is_rife = takers > levels.max_removed * difference.vessels
+        if takers >= _FEWEST_MOVED and (is_rife or field == "imo"):
+            key = "+".join(difference.ledger.binding.identifiers[0])
+            yield (
+                f"{count(takers, 'vessel')} would take the `{field}` that another has given up. "
+                f"Either the key `{key}` is only a line number, and `key` must name other fields; "
+                "or one column was sorted without the rest. If the file is right, use --force"
+            )
+
+
+def lost(difference: Difference) -> Iterator[str]:
+    """An emptied IMO column would end every hit, and an emptied end date every lapse."""
+    levels, session = difference.levels, difference.ledger.session
+    unsupplied = session.get_one(LayoutRow, difference.incoming.layout_id).unsupplied
+    old, new = (
+        side.group_by("vessel_id").agg(pl.col(*VITAL).is_not_null().any())
+        for side in (difference.old, difference.new)
+    )
+    both = old.join(new, on="vessel_id", suffix=" now")
+    for field in (field for field in VITAL if field.partition(".")[0] not in unsupplied):
+        losers = int((both[field] & ~both[f"{field} now"]).sum())
+        if losers < 2:
+            continue
+        others = difference.still_have(field, int(losers / max(levels.max_removed, 0.01)))
+        is_many = losers >= levels.min_removed or not others
+        if is_many and losers > levels.max_removed * (losers + others):
+            yield (
+                f"{count(losers, 'vessel')} would lose their `{field}`: its column seems to be "
+                "empty, or to hold something else. --dry-run shows the changes; "
+                "if the file is right, use --force"
+            )

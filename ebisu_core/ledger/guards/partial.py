@@ -1,0 +1,158 @@
+"""Guards against a file that is only a part of the list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import polars as pl
+
+from ebisu_core.config.schema import Guards
+from ebisu_core.contract.files import File
+from ebisu_core.intake.steps import Parsed
+from ebisu_core.ledger.guards.difference import Difference
+from ebisu_core.store import kept_files
+from ebisu_core.text import ROW, count
+
+#: Ctrl-Z, the last byte of a DOS text file, and of OFAC's.
+_END_MARK = b"\x1a"
+_OPENING_BYTES = 100
+
+#: A wrong delisting costs most, so on a BADDIE list this many missing from the end are enough.
+_FEWEST_LISTED = 3
+#: One owner's fleet may leave from the middle of a list together. This many are more like a page.
+_PAGE = 50
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What a file's own bytes say of whether it is whole."""
+
+    opening: bytes
+    has_end_mark: bool
+    #: The last line, if its last cell is the start of what the others say at full width.
+    cut_line: int | None
+
+    @classmethod
+    def of(cls, file: File, parsed: Parsed) -> Self:
+        return cls(file.data[:_OPENING_BYTES], _has_end_mark(file.data), _cut_line(file, parsed))
+
+
+def cut_in_last_cell(ending: Ending) -> Iterator[str]:
+    if ending.cut_line:
+        yield (
+            f"the file looks cut off in the last cell of line {ending.cut_line}. "
+            "If it is whole, use --force"
+        )
+
+
+def too_many_removed(difference: Difference) -> Iterator[str]:
+    removed, levels = difference.batch.removed, difference.levels
+    if removed >= levels.min_removed and removed > levels.max_removed * difference.vessels:
+        yield (
+            f"{_removals(difference)}, which is over {levels.max_removed:.0%}: "
+            "the file may be incomplete. If it is right, use --force"
+        )
+
+
+def second_part(difference: Difference) -> Iterator[str]:
+    """A correction repeats most of the file that it replaces. Another part repeats little."""
+    batch, accepted = difference.batch, difference.accepted
+    is_apart = 2 * batch.removed > difference.vessels and 2 * batch.new > batch.vessels
+    if accepted.data_date == difference.incoming.data_date and is_apart and batch.removed > 1:
+        yield (
+            f"{_removals(difference)}: this file has the date of batch {accepted.record_id}, but "
+            "other vessels, so the two seem to be parts of one version. Join the parts in one "
+            "file, or give each a source of its own with the same `origin`. If this file replaces "
+            "that one, withdraw that first with `ebisu rollback`"
+        )
+
+
+def missing_rows(difference: Difference) -> Iterator[str]:
+    """Vessels leave a list from all over it. A broken download loses one unbroken stretch."""
+    levels = difference.levels
+    # A source with a higher `max_removed` expects whole parts of its list to come and go.
+    if difference.old.is_empty() or levels.max_removed > Guards().max_removed:
+        return
+    is_baddie = difference.ledger.row.category == "BADDIE"
+    fewest = {
+        "last": _FEWEST_LISTED if is_baddie else levels.min_removed,
+        "first": levels.min_removed,
+        "middle": max(levels.min_removed, _PAGE),
+    }
+    for place, rows, vessels in _stretches(difference):
+        if vessels >= fewest[place]:
+            which = f"{rows:,} rows on end" if place == "middle" else f"the {place} {rows:,} rows"
+            cause = "is cut off" if place == "last" else "lacks a page"
+            yield (
+                f"{_removals(difference)}, and {which} of the previous version are missing: "
+                f"the file is incomplete if it {cause}. If it is whole, use --force"
+            )
+
+
+def missing_end_mark(difference: Difference, ending: Ending) -> Iterator[str]:
+    ledger = difference.ledger
+    # Only these are worth unpacking the previous file for: a cut also hides the newest listings.
+    if ending.has_end_mark or ledger.row.category != "BADDIE":
+        return
+    previous = kept_files.read(
+        ledger.connection, ledger.row.source_id, difference.accepted.file_hash
+    )
+    # A program that saves a file again drops the mark too, but it also quotes the cells anew.
+    if previous and _has_end_mark(previous) and previous.startswith(ending.opening):
+        yield (
+            "the previous version ended with an end mark (0x1A), and this file does not: "
+            "it seems to be cut off. If it is whole, use --force"
+        )
+
+
+def start_of_a_later_version(difference: Difference) -> Iterator[str]:
+    """The oldest version has only the next to be judged by, and a list may have grown since."""
+    for place, rows, vessels in _stretches(difference):
+        if place == "last" and vessels >= max(
+            difference.levels.min_removed, difference.vessels / 2
+        ):
+            yield (
+                f"it lacks the last {rows:,} rows of the next version, which are most of that "
+                "list: the file seems to be cut off. If it is whole, use --force"
+            )
+
+
+def _stretches(difference: Difference) -> list[tuple[str, int, int]]:
+    """Each unbroken stretch of missing rows: its place, its rows, and its vessels in force.
+
+    Those whose periods have ended do not count, since a list in order of date drops them together.
+    """
+    rows = difference.missing_in_order().with_row_index()
+    index = pl.col("index")
+    place = (
+        pl.when(index.max() == len(rows) - 1)
+        .then(pl.lit("last"))
+        .when(index.min() == 0)
+        .then(pl.lit("first"))
+        .otherwise(pl.lit("middle"))
+    )
+    stretches = (
+        rows.filter("is_missing")
+        .group_by(stretch=index - pl.int_range(pl.len()))
+        .agg(place=place, rows=pl.len(), vessels=pl.col("vessel_id").filter("in_force").n_unique())
+    )
+    return stretches.sort("vessels", "stretch", descending=True).drop("stretch").rows()
+
+
+def _removals(difference: Difference) -> str:
+    return f"{difference.batch.removed:,} of {count(difference.vessels, 'vessel')} would be removed"
+
+
+def _has_end_mark(data: bytes) -> bool:
+    return data[-8:].rstrip().endswith(_END_MARK)
+
+
+def _cut_line(file: File, parsed: Parsed) -> int | None:
+    if len(parsed.cells) < 10 or not parsed.layout.headers:
+        return None
+    column = parsed.cells.to_series(-1)
+    if not (last := column[-1]) or not file.data.endswith(last.encode()):
+        return None
+    others = column.head(-1).drop_nulls()
+    is_cut = (others.str.len_chars() > len(last)).all() and others.str.starts_with(last).any()
+    return int(parsed.cells[ROW][-1]) if is_cut else None
