@@ -168,3 +168,17 @@ def test_vessels_under_one_id_keep_their_ids_through_a_rollback_that_is_undone(l
     lite.cli("rollback", "--source", "a")
     lite.cli("rollback", "--source", "a", "--undo")
     assert ids(lite, "imo") == before
+
+
+def test_a_rebuild_that_splits_a_vessel_leaves_its_id_with_the_earlier_part(project):
+    columns = {field: header for field, header in TABLE["columns"].items() if field != "imo"}
+    project.configure({"a": TABLE | {"columns": columns}})
+    project.load(A, JAN)
+    before = ids(project, "name")
+    project.load(SHARED, FEB)
+
+    project.configure({"a": TABLE})
+    project.cli("rebuild")
+    after = ids(project, "name")
+    assert after.pop(("BOAT 50",)) > max(before.values())
+    assert after == before
