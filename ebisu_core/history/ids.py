@@ -37,9 +37,10 @@ def settle(
 ) -> Settlement | None:
     """Settles the provisional ids in the spans `new`, which were replayed from `moment`.
 
-    An id follows its earliest report. Where several reach one vessel, the oldest wins and the
-    others become aliases. Ids are never reused: one out of use returns only to its own key.
-    None means that an id from before `moment` lost, so the replay must start further back.
+    An old id goes to the vessel that now has its earliest report. If several go to one vessel, it
+    keeps the oldest and the others become aliases. An id that no vessel gets is retired, and only
+    a vessel with the same key can have it again. Gives None if an id from before `moment` would
+    become an alias, since the replay must then start further back.
     """
     count = -min(0, new.select(pl.col("vessel_id").min()).item() or 0)
     ids = pl.select(vessel_id=-pl.int_range(1, count + 1), old_id=pl.lit(None, pl.Int64))

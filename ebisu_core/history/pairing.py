@@ -70,6 +70,7 @@ class Pairing:
         self.pairs = PAIRS.to_frame()
 
     def on_identifiers(self) -> None:
+        """An identifier pairs only if one vessel on each side has it."""
         for column in ("group", "key", *self.matching.identifiers):
             if self.old.is_empty() or self.new.is_empty():
                 return
@@ -82,7 +83,7 @@ class Pairing:
                 self._keep(self._possible(candidates).filter(one_to_one), column)
 
     def on_traits(self) -> None:
-        """For a source that knows vessels by name, so that a vessel is not too soon called gone."""
+        """For a source that knows vessels by name: the last try before one is called removed."""
         for propose in (traits.namesakes, traits.renamed):
             if self.old.is_empty() or self.new.is_empty():
                 return

@@ -87,11 +87,10 @@ class Timeline:
     def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
         """Applies the batch that lists these reports. Work grows with what changed."""
         present = self.present()
-        listed, stood = (
-            pl.col("report_id").is_in(members.implode()),
-            occurs_in("report_id", present),
+        live = self.reports.with_columns(
+            listed=pl.col("report_id").is_in(members.implode()),
+            stood=occurs_in("report_id", present),
         )
-        live = self.reports.with_columns(listed=listed, stood=stood)
         listed, stood = pl.col("listed"), pl.col("stood")
         moved = live.filter(listed != stood)
 
@@ -103,15 +102,14 @@ class Timeline:
         old = self.matching.regrouped(live.filter(stood & touched).join(present, on="report_id"))
         stayed = self._paired(old, new, after_absence=False)
         if partial:
+            # A delta replaces the vessels that it names, and carries the rest.
             replaced = occurs_in("vessel_id", stayed.pairs) | occurs_in("group", new) | listed
             old = old.filter(replaced.any().over("vessel_id"))
 
         departed = self.matching.regrouped(self._departed(stayed.new, present))
         returns = self._paired(departed, stayed.new, after_absence=True)
-        pairs, new_ids = (
-            pl.concat([stayed.pairs, returns.pairs]),
-            self._provisional_ids(returns.new),
-        )
+        pairs = pl.concat([stayed.pairs, returns.pairs])
+        new_ids = self._provisional_ids(returns.new)
         ids = pl.concat([pairs, new_ids], how="diagonal")
 
         before = old.select(LINK)

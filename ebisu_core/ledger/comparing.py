@@ -21,6 +21,7 @@ class Compared:
     changes: pl.DataFrame = field(default_factory=CHANGES.to_frame)
     #: For how many vessels each field was in another scheme.
     incomparable: Counter[str] = field(default_factory=Counter)
+    delisted: int = 0
     #: How many vessels were remeasured under each flag, or under None in the whole list.
     remeasured: dict[str | None, int] = field(default_factory=dict)
 
@@ -50,20 +51,17 @@ class Comparison:
         remeasured = remeasuring.fleets(self.connection, changes, present)
         for vessels in remeasured.values():
             weights = {**self.finder.weights, "resized": 0}
-            lenient = replace(self.finder, weights=weights, incomparable=Counter())
+            lenient = replace(self.finder, weights=weights, incomparable=Counter(), met=Counter())
             theirs = [side.filter(occurs_in("vessel_id", vessels)) for side in sides]
             changes = changes.update(self._changes(lenient, theirs), on="vessel_id")
         counts = {flag: len(vessels) for flag, vessels in remeasured.items()}
-        return Compared(changes, self.finder.incomparable, counts)
+        return Compared(changes, self.finder.incomparable, self.finder.met["delisted"], counts)
 
     def _turned(self, untouched: pl.DataFrame) -> pl.DataFrame:
         """The vessels that have the same reports, but not the same ones in force."""
         several = untouched.filter(states.HAS_SEVERAL_REPORTS)
-        then, now = (
-            states.in_force_on(self.connection, several, self.days[moment])
-            for moment in (self.old, self.new)
-        )
-        return several.filter(occurs_in("vessel_id", several.filter(then != now)))
+        turned = states.turned(self.connection, several, self.days[self.old], self.days[self.new])
+        return several.filter(occurs_in("report_id", turned).any().over("vessel_id"))
 
     def _changes(self, finder: ChangeFinder, sides: list[pl.DataFrame]) -> pl.DataFrame:
         touched = pl.concat(sides[:2]).select(pl.col("vessel_id").unique().sort())

@@ -39,6 +39,8 @@ class ChangeFinder:
     weights: Mapping[str, float]
     #: How often each field went uncompared because its scheme had changed.
     incomparable: Counter[str] = field(default_factory=Counter)
+    #: How many changes met each rule, whatever its weight.
+    met: Counter[str] = field(default_factory=Counter)
 
     def changes(
         self,
@@ -97,6 +99,7 @@ class ChangeFinder:
         else:
             standing = change_rules.of_registration(after, changed, returning=returning)
         rules = [*standing, *change_rules.of_fields(changed)]
+        self.met.update(rules)
         score, reasons = risk.score(rules, self.weights, standing)
         return _Change(
             vessel_id,

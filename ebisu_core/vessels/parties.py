@@ -11,13 +11,15 @@ _LEGAL_FORMS = frozenset(
     PLC PRIVATE PT PTE PTY PVT SA SAC SARL SAS SAU SDN SIA SL SLU SOCIEDAD SPA SRL UAB YUGEN
     ZAO""".split()  # noqa: SIM905
 )
+_WORD = re.compile("[A-Z0-9]+")
 # S.A. is one word.
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[A-Z])[./] ?(?=[A-Z]\b)")
 
 
 def party_key(party: str) -> str:
     """The match form of one party: without case, punctuation, word order or legal form."""
-    return "".join(sorted(_without_legal_form(_words(party)) or _words(party)))
+    words = _words(party)
+    return "".join(sorted(_without_legal_form(words) or words))
 
 
 def share_a_party(one: str, other: str) -> bool:
@@ -27,18 +29,19 @@ def share_a_party(one: str, other: str) -> bool:
     all that one side has between commas must be on the other: CHEN, MING is not CHEN, WEI.
     """
     return any(
-        party_key(first) == party_key(second) or _includes(first, second)
-        for first, second in product(*(re.findall(r"[^;]*\w[^;]*", cell) for cell in (one, other)))
+        key == other_key or bool(parts and others and (parts <= others or others <= parts))
+        for (key, parts), (other_key, others) in product(_parties(one), _parties(other))
     )
 
 
-def _includes(one: str, other: str) -> bool:
-    fewer, more = sorted(map(_spellings, (one, other)), key=len)
-    return bool(fewer) and fewer <= more
-
-
-def _spellings(party: str) -> set[str]:
-    return {party_key(part) for part in party.split(",") if _without_legal_form(_words(part))}
+def _parties(cell: str) -> list[tuple[str, set[str]]]:
+    """Each party's key, and the keys of what it has between commas."""
+    found = []
+    for party in cell.split(";"):
+        if key := party_key(party):
+            parts = (_without_legal_form(_words(part)) for part in party.split(","))
+            found.append((key, {"".join(sorted(p)) for p in parts if p} if "," in party else {key}))
+    return found
 
 
 def _without_legal_form(words: list[str]) -> list[str]:
@@ -49,5 +52,6 @@ def _without_legal_form(words: list[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    words = re.findall("[A-Z0-9]+", _BETWEEN_INITIALS.sub("", anyascii(text).upper()))
+    plain = (text if text.isascii() else anyascii(text)).upper()
+    words = _WORD.findall(_BETWEEN_INITIALS.sub("", plain))
     return [word for word in words if word != "AND"]
