@@ -13,8 +13,9 @@ COLUMNS = 1_000
 CELLS = 200_000_000
 #: One row of delimited text.
 ROW_BYTES = 4 * MB
-#: Below the 131,072 at which Python's csv module stops, so its process-wide setting stays as is.
-CELL_CHARS = 100_000
+CELL_CHARS = 1_000_000
+#: A name, a code or any other single value but free text. A database cannot index much more.
+VALUE_CHARS = 500
 #: Levels of JSON or YAML.
 NESTING = 50
 

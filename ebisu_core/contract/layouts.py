@@ -11,7 +11,7 @@ import polars as pl
 
 from ebisu_core.contract.declaration import Column, Layout, Spec, columns_of
 from ebisu_core.contract.source import Source
-from ebisu_core.contract.written import dates_and_numbers
+from ebisu_core.contract.written import columns_holding, dates_and_numbers
 from ebisu_core.errors import Refused
 from ebisu_core.text import fold
 from ebisu_core.vessels import dates, measures
@@ -56,7 +56,21 @@ class FileLayout:
     @property
     def kinds(self) -> dict[str, Kind]:
         extras = self.declared.extras.items()
-        return {name: spec.kind for name, spec in extras if isinstance(spec, Column)} | FIELDS
+        return {
+            name: spec.kind if isinstance(spec, Column) else "text" for name, spec in extras
+        } | FIELDS
+
+    @property
+    def absent(self) -> set[str]:
+        """The declared headers that the file lacks, required or not."""
+        return {spellings[0] for spellings in _all_headers(self.declared)} - self.found.keys()
+
+    @property
+    def date_headers(self) -> set[str]:
+        """The file's headers of the columns that hold dates."""
+        held = columns_holding(self.fields, self.kinds)
+        declared = (c.headers[0][0] for c, holds in held if holds == "date" and len(c.headers) == 1)
+        return {self.found[header] for header in declared if header in self.found}
 
     @property
     def unused(self) -> list[str]:

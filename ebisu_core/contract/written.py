@@ -19,7 +19,7 @@ def dates_and_numbers(
     """Whole cells, and the parts of cells that a `convert` passes on or has the core read."""
     listener = _Listener("dmy")
     whole: dict[str, list[pl.Series]] = {"date": [], "number": []}
-    for column, holds in _columns(fields, kinds):
+    for column, holds in columns_holding(fields, kinds):
         if column.convert:
             listener.follow(column, cells, holds)
         elif holds and column.headers[0][0] in cells:
@@ -28,10 +28,10 @@ def dates_and_numbers(
         pl.concat([pl.Series(listener.heard[holds], dtype=pl.String), *whole[holds]])
         for holds in whole
     )
-    return dates.str.strip_chars(), numbers.str.strip_chars()
+    return names.tidy(dates).drop_nulls(), names.tidy(numbers).drop_nulls()
 
 
-def _columns(
+def columns_holding(
     fields: Mapping[str, Spec], kinds: Mapping[str, Kind]
 ) -> Iterator[tuple[Column, str | None]]:
     """Each column, and whether it holds a `date` or a `number`."""

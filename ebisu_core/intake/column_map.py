@@ -1,6 +1,6 @@
 """The default `normalize`: reads each field from where the declared column map says."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -20,6 +20,9 @@ from ebisu_core.contract.declaration import (
 from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.vessels import names
 from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
+from ebisu_core.vessels.validation import companion
+
+_BOUNDS = ("from", "to")
 
 
 def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
@@ -29,12 +32,12 @@ def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
         found = _field(rows, spec, read)
         mapped[name] = found["value"]
         if "problem" in found and found["problem"].count():
-            mapped[f"{name}_problem"] = found["problem"]
+            mapped[companion(name, "problem")] = found["problem"]
         if isinstance(spec, Column):
             whole = Constant("yes") if spec.whole else None
             for part, value in (("unit", spec.unit), ("scheme", spec.scheme), ("whole", whole)):
                 if value:
-                    mapped[f"{name}_{part}"] = read_column(rows, value, read)["value"]
+                    mapped[companion(name, part)] = read_column(rows, value, read)["value"]
     return pl.DataFrame(mapped)
 
 
@@ -95,9 +98,25 @@ def _period(rows: pl.DataFrame, period: Period | Listing, read: CellReader) -> p
     parts = {name: value for name, value in period.parts().items() if value is not None}
     found = {name: read_column(rows, value, read) for name, value in parts.items()}
     from_cells = [name for name, value in parts.items() if any(columns_of(value))] or list(parts)
+    cells = {
+        name: per_distinct(f["value"], _tidied)["value"] if name in _BOUNDS else f["value"]
+        for name, f in found.items()
+    }
+
+    def problem(of: Iterable[str]) -> pl.Expr:
+        problems = (found[name]["problem"] for name in of if "problem" in found.get(name, ()))
+        return pl.coalesce(pl.lit(None, pl.String), *map(pl.lit, problems))
+
+    # A date that could not be converted must not leave the period open.
+    doubt = problem(_BOUNDS).alias("doubt")
     filled = pl.any_horizontal(pl.col(from_cells).str.strip_chars().fill_null("") != "")
-    problems = (pl.lit(f["problem"]) for f in found.values() if "problem" in f)
-    return pl.DataFrame({name: f["value"] for name, f in found.items()}).select(
-        value=pl.when(filled).then(pl.struct(pl.all()).struct.json_encode()),
-        problem=pl.coalesce(pl.lit(None, pl.String), *problems),
+    return pl.DataFrame(cells).select(
+        value=pl.when(filled | doubt.is_not_null()).then(
+            pl.struct(pl.all(), doubt).struct.json_encode()
+        ),
+        problem=problem(found),
     )
+
+
+def _tidied(cells: pl.Series) -> pl.DataFrame:
+    return names.tidy(cells).to_frame("value")

@@ -25,16 +25,9 @@ def fetch(source: Source) -> list[File]:
 
 @hookimpl(trylast=True)
 def parse(file: File, source: Source) -> pl.DataFrame:
-    from ebisu_core.contract.layouts import expected_headers
-    from ebisu_core.intake.tables import read_table
+    from ebisu_core.intake.tables.declared import read_declared
 
-    return read_table(
-        file.data,
-        expected=expected_headers(source),
-        header=source.declaration.header,
-        encoding=source.settings.encoding or source.declaration.encoding,
-        sheet=source.settings.sheet,
-    )
+    return read_declared(file.data, source)
 
 
 @hookimpl(trylast=True)

@@ -10,9 +10,8 @@ from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]
 
-# A start with a two-digit year from this one up is in the 1900s. An end never is: an end in 99 is
-# how a registry says "open".
-_START_PIVOT = 50
+# A two-digit year from this one up is in the 1900s.
+_PIVOT = 50
 
 _SERIAL_EPOCH = date(1899, 12, 30)
 _SERIALS = range(10_000, 80_000)  # 1927 to 2119; a smaller number could be a year
@@ -95,7 +94,7 @@ def parse_date(text: str, order: DateOrder | None = None, *, end: bool = False) 
     """The date that `text` spells, without any time of day, or ValueError.
 
     `order` settles `01/02/2024`. `end` says that the date closes a period: a partial date is
-    then its last day rather than its first, and a two-digit year is in the 2000s.
+    then its last day rather than its first.
     """
     if _ISO.fullmatch(text):
         return _date(text[:4], text[5:7], text[8:], end=end)
@@ -110,6 +109,21 @@ def parse_date(text: str, order: DateOrder | None = None, *, end: bool = False) 
     ):
         return _SERIAL_EPOCH + timedelta(days=int(match[1]))
     raise ValueError("not a date")
+
+
+def parse_end(text: str, order: DateOrder | None, start: date | None) -> date:
+    """The last day of a period. A two-digit year moves to the 2000s if the period began later.
+
+    So 2018 to `31/12/99` is how a registry says "open", and 1998 to `31/12/99` is long over.
+    """
+    day = parse_date(text, order, end=True)
+    guessed = day.year < 2000 and str(day.year) not in text and not _SERIAL.fullmatch(text)
+    if start and day < start and guessed:
+        later = day.replace(year=day.year + 100)
+        # Any other year that far off is a slip, and must not put a period in force.
+        if later.year == 2099 or later.year - start.year <= _PIVOT:
+            return later
+    return day
 
 
 def date_order(values: Iterable[str]) -> dict[DateOrder, list[str]]:
@@ -211,7 +225,7 @@ def _choose(readings: dict[DateOrder, date], order: DateOrder | None) -> date:
 def _date(year: str, month: str | None = None, day: str | None = None, *, end: bool) -> date:
     y = int(year)
     if len(year) == 2:
-        y += 2000 if end or y < _START_PIVOT else 1900
+        y += 2000 if y < _PIVOT else 1900
     if y < _FIRST_YEAR:
         raise ValueError("not a plausible year")
     m = (_MONTHS.get(month) or int(month)) if month else 12 if end else 1

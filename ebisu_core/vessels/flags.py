@@ -1,6 +1,7 @@
 """Flags as ISO 3166 alpha-3 codes. A former state has its ISO 3166-3 code."""
 
 import csv
+import gettext
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -22,8 +23,10 @@ _SHORT_WORDS = {
 # The one place where punctuation matters: NA is Namibia, and N/A is not.
 _NOT_APPLICABLE = re.compile(r"n\W+a\W*|#n\W*a", re.IGNORECASE)
 _EUROPEAN_UNION = {"eu", "ue", "xeu", "european union"}
-# A name with a second one in brackets, or after "EU": FRA (French Polynesia), EU-HRV.
-_TWO_NAMES = re.compile(r"(.+?) ?\((.+)\)|(EU|UE)[-_./ ]+(.+)", re.IGNORECASE)
+_INVERTED = re.compile(r"([^(,]+)[(,](.+)")
+# A name with a second one in brackets, or after a member's code: FRA (French Polynesia), UK-SHN.
+_TWO_NAMES = re.compile(r"([^(]+)\((.+)\)|([A-Za-z]{2})[-_./ ]+(.+)")
+_LANGUAGES = ("es", "pt", "pt_BR", "fr")
 _TERRITORIES = {
     "AUS": "CCK CXR NFK",
     "CHN": "HKG MAC",
@@ -40,9 +43,7 @@ _TERRITORIES = {
 
 def flag(text: str) -> str:
     """The alpha-3 code for a country's code or name, or ValueError. Territories stay distinct."""
-    code = None if _NOT_APPLICABLE.fullmatch(text) else _codes().get(_key(text))
-    if code is None and (match := _TWO_NAMES.fullmatch(text)):
-        code = _of_two(*filter(None, match.groups()))
+    code = None if _NOT_APPLICABLE.fullmatch(text) else _code(text)
     if code is None:
         raise ValueError("unknown flag")
     if not code:
@@ -53,6 +54,16 @@ def flag(text: str) -> str:
 def member(text: str) -> str:
     """A member of a fisheries body: a flag, or the European Union as `EU`."""
     return "EU" if text.lower() in _EUROPEAN_UNION else flag(text)
+
+
+def _code(text: str) -> str | None:
+    """None for an unknown name, and empty for one that could be two flags."""
+    code = _codes().get(_key(text))
+    if code is None and (match := _INVERTED.fullmatch(text)):  # Netherlands (Kingdom of the)
+        code = _codes().get(_key(f"{match[2]} {match[1]}"))
+    if code is None and (match := _TWO_NAMES.fullmatch(text)):
+        code = _of_two(*filter(None, match.groups()))
+    return _translated_codes().get(_key(text)) if code is None else code
 
 
 def _of_two(first: str, second: str) -> str | None:
@@ -81,6 +92,15 @@ def _key(name: str) -> str:
 def _codes() -> dict[str, str]:
     """The code for each key; empty where the name is ambiguous."""
     return {_key(name): code for name, code in _spellings()}
+
+
+@cache
+def _translated_codes() -> dict[str, str]:
+    import pycountry
+
+    languages = [gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [it]) for it in _LANGUAGES]
+    spellings = list(_spellings())
+    return {_key(each.gettext(name)): code for each in languages for name, code in spellings}
 
 
 def _spellings() -> Iterator[tuple[str, str]]:

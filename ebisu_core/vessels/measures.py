@@ -13,6 +13,9 @@ from ebisu_core.vessels.fields import Kind
 #: Each unit's size in metres or kilowatts.
 FACTORS = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "kW": 1.0, "hp": 0.745699872, "ps": 0.73549875}
 
+#: No vessel has more: a greater value is in the wrong unit, or has lost its decimal mark.
+GREATEST = {"length_m": 500, "gross_tonnage": 500_000, "engine_power_kw": 250_000}
+
 #: Stands before the unit of a value whose layout drops decimals: `whole hp`.
 WHOLE = "whole"
 
@@ -45,7 +48,10 @@ _SCHEMES = {
 }
 SCHEMES = {word: scheme for scheme, words in _SCHEMES.items() for word in words.split()}
 
-_NUMBER_AND_UNIT = r"^\+?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?) ?(?<unit>\pL[\pL\pN/ .]*)?$"
+_NUMBER_AND_UNIT = (
+    r"^(?:\+|(?<minus>[-−]))?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?)"
+    r" ?(?<unit>\pL[\pL\pN/ .]*)?$"
+)
 _PLAIN = r"^[0-9]{1,15}(\.[0-9]+)?$"
 _AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -78,7 +84,8 @@ def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
         .cast(pl.Float64, strict=False)
     )
     parts = texts.str.extract_groups(_NUMBER_AND_UNIT).struct.unnest()
-    return parts.with_columns(number=pl.when(number.is_finite()).then(number))
+    signed = pl.when(pl.col("minus").is_null() | (number == 0)).then(number).otherwise(-number)
+    return parts.select(number=pl.when(number.is_finite()).then(signed), unit="unit")
 
 
 def decimal_evidence(texts: pl.Series) -> tuple[dict[str, list[str]], str | None]:
@@ -88,7 +95,7 @@ def decimal_evidence(texts: pl.Series) -> tuple[dict[str, list[str]], str | None
     texts = pl.concat(
         [texts.filter(usual).unique().bottom_k(10), texts.filter(~(whole | usual)).sort()]
     )
-    digits = texts.str.extract(r"^\s*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
+    digits = texts.str.extract(r"^[\s+−-]*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     proofs = {".": point & ~comma, ",": comma & ~point}
     doubtful = digits.filter(digits.str.contains(_AMBIGUOUS))

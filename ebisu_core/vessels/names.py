@@ -1,19 +1,34 @@
 """Display and match forms of text, a column at a time.
 
-Polars does the work. Python sees only the distinct values that are not ASCII.
+Polars does the work. Python sees only the distinct values that are not ASCII, or are wrapped.
 """
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from html.entities import html5
 
 import polars as pl
 
 from ebisu_core.vessels.distinct import replace, where
 
-_UNTIDY = r"[^ -~]|  |^ | $|^$"
-_NOT_ASCII = r"[^\x00-\x7f]"
+# What a program puts around a value so that a spreadsheet keeps it as text. An apostrophe before
+# a word stays, since names begin so: 'T ZAND.
+_WRAPPERS = (
+    r'="(.*)"',
+    r'=(?i:T|TEXT)\("(.*)"\)',
+    r'=(?i:HYPERLINK)\("[^"]*" ?[,;] ?"(.*)"\)',
+    r'"([^"]*)"',
+    r"'([^']*)'",
+    r"['`=]([0-9=+@-][^']*|[^ '0-9]*[0-9][^ ']*)",
+)
+_WRAPPED = re.compile("|".join(_WRAPPERS))
+# As HTML spells `&`, and as xlsx spells a carriage return.
+_ESCAPE = r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});|_x00[01][0-9A-F]_"
+_UNTIDY = rf"""[^ -~]|  |^[ ="'`]| $|^$|{_ESCAPE}"""
+NOT_ASCII = r"[^\x00-\x7f]"
 _TERMINAL_ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
 # Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay: Persian needs them.
 _INVISIBLE = r"[[\p{Cc}\p{Bidi_Control}\u00ad\u200b\u2060\ufeff]--\s]"
@@ -32,6 +47,15 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, "‘’‚‛ʼ"), ord("'")),
     **dict.fromkeys(map(ord, "“”„‟"), ord('"')),
 }
+
+# Another script, read as Windows-1252, is a run of accented letters and signs. No Western word
+# has four in a row (SÆÞÓR has three), or is made of nothing else, or has two signs in it.
+_SIGN = r"[¡-¿×÷€ƒ‚„†‡ˆ‰‹•˜›--[ªº°´«»]]"
+_HIGH = r"[¡-ÿŒœŠšŸŽž€ƒ‚„…†‡ˆ‰‹•–—˜™›]"
+_GARBLED = (
+    rf"{_HIGH}{{4}}|(?:^|[^\pL]){_HIGH}{{3}}(?:[^\pL]|$)|{_SIGN}\S*{_HIGH}|{_HIGH}\S*{_SIGN}"
+    r"|^[\PL]*[?\ufffd]{2}[\PL]*$"
+)
 
 # F/V is a prefix even when run into the name. Without a slash only the usual ones count: MT
 # MITCHELL is a mountain. A letter must follow, or FV 12 and MV 12 would be left with one name.
@@ -60,14 +84,19 @@ def tidy(values: pl.Series) -> pl.Series:
     return where(values, _UNTIDY, _tidy)
 
 
+def is_garbled(values: pl.Series) -> pl.Series:
+    """Whether each tidy text was decoded wrongly, or lost all of its letters: `Ë³²ý3ºÅ`, `??3?`."""
+    return values.str.contains(_GARBLED)
+
+
 def plain(values: pl.Series) -> pl.Series:
     """Tidy text in upper-case ASCII, with its punctuation."""
-    return _each_not_ascii(values, _transliterate).str.to_uppercase()
+    return _each(values, NOT_ASCII, _transliterate).str.to_uppercase()
 
 
 def name_key(values: pl.Series) -> pl.Series:
     """The match form of a tidy vessel name: `F/V No.2 Kyung Yang` is `KYUNGYANG2`."""
-    name = _each_not_ascii(values, _transliterate_name).str.to_uppercase()
+    name = _each(values, NOT_ASCII, _transliterate_name).str.to_uppercase()
     name = replace(name, _PREFIX, "$1")
     name = where(name, _FINAL_NUMERAL, _numeral_as_number)
     name = replace(name, _NUMBER_WORD, "${1}#${2}")
@@ -80,7 +109,26 @@ def name_key(values: pl.Series) -> pl.Series:
 
 def _tidy(values: pl.Series) -> pl.Series:
     # Mending comes first, since mojibake is partly made of control characters and odd spaces.
-    return _each_not_ascii(values, _mend).to_frame().select(_WITHOUT_ACCIDENTS).to_series()
+    mended = _each(_each(values, _ESCAPE, _unescape), NOT_ASCII, _mend)
+    return _each(mended.to_frame().select(_WITHOUT_ACCIDENTS).to_series(), "^[=\"'`]", _unwrap)
+
+
+def _unescape(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        if match[0].startswith("_"):
+            return chr(int(match[0][2:6], 16))
+        # `html.unescape` would also read the start of `&COPYCAT;`.
+        return html.unescape(match[0]) if match[0][1] == "#" else html5.get(match[0][1:], match[0])
+
+    # Whatever escaped the text would have escaped a `<` too.
+    return text if "<" in text else re.sub(_ESCAPE, character, text)
+
+
+def _unwrap(text: str) -> str | None:
+    for _ in range(2):  # An export may quote what a spreadsheet has wrapped.
+        if match := _WRAPPED.fullmatch(text):
+            text = "".join(filter(None, match.groups())).replace('""', '"').strip()
+    return text or None
 
 
 def _mend(text: str) -> str:
@@ -115,8 +163,8 @@ def _mark_divisions(names: pl.Series) -> pl.Series:
     return marked.str.replace_all(r"x?([A-Z]+)x?", "$1").str.strip_chars("x")
 
 
-def _each_not_ascii(values: pl.Series, change: Callable[[str], str]) -> pl.Series:
+def _each(values: pl.Series, pattern: str, change: Callable[[str], str | None]) -> pl.Series:
     def each(some: pl.Series) -> pl.Series:
         return pl.Series(list(map(cache(change), some.to_list())), dtype=pl.String)
 
-    return where(values, _NOT_ASCII, each)
+    return where(values, pattern, each)

@@ -7,6 +7,11 @@ import polars as pl
 
 from ebisu_core.vessels.fields import Kind
 
+#: What a spreadsheet shows in place of a value that it could not work out, or had no room for.
+SPREADSHEET_ERROR = r"^#(?:N/A|[¡¿]?[A-Z/0_]+[!?]|#{2,})$"
+
+# The patterns take quadratic time in Python, and no placeholder is nearly this long.
+_LONGEST = 100
 _ANYWHERE = (
     "none|noneknown|nil|null|nan|unknown|unk|notknown|notavailable|notapplicable|notspecified"
     "|notprovided|noneidentified|nodata|blank|pending|tba|tbd"
@@ -23,7 +28,7 @@ _BY_KIND: dict[Kind, str] = {
     "gear": "na|no|nap",
     "code": "na|0+",
     "year": "na|0+",
-    "date": "na|0+",
+    "date": "na|0+|open|openended|indefinite|permanent|unlimited|ongoing|present|noexpiry",
 }
 
 
@@ -50,8 +55,7 @@ def _compiled(kind: Kind) -> list[re.Pattern[str]]:
 
 
 def is_placeholder(text: str, kind: Kind) -> bool:
-    anywhere, own = _compiled(kind)
-    return bool(anywhere.match(text.lower()) or own.match(text.lower()))
+    return len(text) <= _LONGEST and any(each.match(text.lower()) for each in _compiled(kind))
 
 
 def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:

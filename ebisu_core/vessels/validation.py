@@ -6,10 +6,11 @@ from functools import partial
 
 import polars as pl
 
+from ebisu_core import limits
 from ebisu_core.text import fold
-from ebisu_core.vessels import measures, names, values
+from ebisu_core.vessels import measures, names, periods, values
 from ebisu_core.vessels.dates import DateOrder
-from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
+from ebisu_core.vessels.distinct import ColumnReader, each, per_distinct, repeated, to_json
 from ebisu_core.vessels.fields import (
     COMPLETENESS,
     FIELDS,
@@ -19,7 +20,7 @@ from ebisu_core.vessels.fields import (
     PERIOD_FIELDS,
     Kind,
 )
-from ebisu_core.vessels.placeholders import without_placeholders
+from ebisu_core.vessels.placeholders import SPREADSHEET_ERROR, without_placeholders
 
 #: The columns that describe a vessel, in a report and in a vessel alike.
 SCHEMA = pl.Schema(
@@ -33,7 +34,14 @@ PROBLEMS = pl.Schema(
 
 #: Beside a field, a plugin may give its unit, its scheme, that its decimals were dropped, and why
 #: it could not be converted.
-_COMPANIONS = ("_unit", "_scheme", "_whole", "_problem")
+_COMPANIONS = ("unit", "scheme", "whole", "problem")
+#: These may run to any length: free text, and the kinds that hold several values.
+_LONG_KINDS = ("text", "gear", "vessel_type", *LIST_KINDS)
+
+
+def companion(field: str, part: str) -> str:
+    """The column that holds a field's unit, say. No extra can have its name."""
+    return f"{field}\0{part}"
 
 
 @dataclass(frozen=True)
@@ -47,16 +55,18 @@ class Validator:
 
     def validate(self, given: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows under SCHEMA, each extra as a column too; and their bad values."""
-        companions = {name + suffix for name in given.columns for suffix in _COMPANIONS}
-        read = {name: self._field(name, given) for name in given.columns if name not in companions}
+        given = given.rename(self._companions(given.columns))
+        read = {name: self._field(name, given) for name in given.columns if "\0" not in name}
         fields = pl.DataFrame({name: found["value"] for name, found in read.items()})
         packed = {
             "extras": {name: fields[name] for name in read if name not in FIELDS},
             "units": {name: found["unit"] for name, found in read.items() if "unit" in found},
             "schemes": {
-                name: self._scheme(given[f"{name}_scheme"]).set(fields[name].is_null(), None)
+                name: self._scheme(given[companion(name, "scheme")]).set(
+                    fields[name].is_null(), None
+                )
                 for name in read
-                if f"{name}_scheme" in given
+                if companion(name, "scheme") in given
             },
         }
         lists = {name for name in packed["extras"] if self.kinds.get(name) in LIST_KINDS}
@@ -72,65 +82,127 @@ class Validator:
             .with_row_index()
             .drop_nulls("reason")
             for name, found in read.items()
-            for reasons in (found["problem"], given.get_column(f"{name}_problem", default=None))
+            for reasons in (
+                found["problem"],
+                given.get_column(companion(name, "problem"), default=None),
+            )
             if reasons is not None and reasons.count()
         ]
         return fields, pl.concat([PROBLEMS.to_frame(), *problems])
 
+    def _kind(self, name: str) -> Kind:
+        return FIELDS.get(name) or self.kinds.get(name, "text")
+
+    def _companions(self, columns: list[str]) -> dict[str, str]:
+        """A hook's `length_m_unit` is about `length_m`. A declared `quota_unit` is an extra."""
+        return {
+            f"{name}_{part}": companion(name, part)
+            for name in columns
+            for part in _COMPANIONS
+            if f"{name}_{part}" in columns
+            and f"{name}_{part}" not in self.kinds
+            and (part != "unit" or self._kind(name) in measures.UNITS)
+        }
+
     def _field(self, name: str, given: pl.DataFrame) -> pl.DataFrame:
-        kind = FIELDS.get(name) or self.kinds.get(name, "text")
+        kind = self._kind(name)
         if kind in NUMBER_KINDS:
             found = self._number(name, kind, given)
-            return _marked_whole(found) if f"{name}_whole" in given else found
+            return _marked_whole(found) if companion(name, "whole") in given else found
         read = values.reader(kind, self.date_order)
-        if kind in values.VARIED_KINDS and name not in self.lookups:
-            return read(self._prepared(name, kind, given[name]))
-        return per_distinct(given[name], lambda texts: read(self._prepared(name, kind, texts)))
-
-    def _prepared(self, name: str, kind: Kind, texts: pl.Series) -> pl.Series:
         if kind in PERIOD_FIELDS:
-            return texts
+            return per_distinct(_with_doubts(name, kind, given), read)
+        if kind in values.VARIED_KINDS and name not in self.lookups:
+            return self._read(name, kind, read, given[name])
+        return per_distinct(given[name], partial(self._read, name, kind, read))
+
+    def _read(self, name: str, kind: Kind, read: ColumnReader, texts: pl.Series) -> pl.DataFrame:
+        """What `read` makes of the tidy texts that say something."""
         texts = names.tidy(texts)
         if lookup := {fold(old): new for old, new in self.lookups.get(name, {}).items()}:
             texts = each(lambda text: lookup.get(fold(text), text))(texts)["value"]
-        return without_placeholders(texts, kind)
+        if (faults := _faults(texts, kind)) is None:
+            return read(without_placeholders(texts, kind))
+        found = read(without_placeholders(texts.set(faults.is_not_null(), None), kind))
+        return found.with_columns(problem=faults.fill_null(found["problem"]))
 
     def _number(self, name: str, kind: Kind, given: pl.DataFrame) -> pl.DataFrame:
+        # A measure is never negative, and registries write zero for "unknown".
+        is_measure = name in FIELDS or kind in measures.UNITS
+
         def split(texts: pl.Series) -> pl.DataFrame:
-            texts = self._prepared(name, kind, texts)
-            return measures.split(texts, self.decimal_mark).with_columns(said=texts.is_not_null())
+            found = measures.split(texts, self.decimal_mark)
+            number = pl.col("number")
+            bad = number.is_null() | (number < 0) if is_measure else number.is_null()
+            reason = "not a positive number" if is_measure else "not a number"
+            return found.with_columns(
+                number=pl.when(number > 0).then(number) if is_measure else number,
+                problem=pl.when(bad & pl.lit(texts.is_not_null())).then(pl.lit(reason)),
+            )
 
-        found = per_distinct(given[name], split)
-        problem = pl.when(pl.col("said") & pl.col("number").is_null()).then(
-            pl.lit("not a positive number")
-        )
-        # Registries write zero for "unknown".
-        number = pl.when(pl.col("number") > 0).then("number")
-        if kind not in measures.UNITS:
-            return found.select(value=number, problem=problem)
-
+        found = per_distinct(given[name], partial(self._read, name, kind, split))
         # A unit inside the cell outranks the column's.
         written = found["unit"]
-        if f"{name}_unit" in given:
-            written = written.fill_null(given[f"{name}_unit"])
-        if not written.count():
-            return found.select(value=number, problem=problem)
-        unit = per_distinct(written, each(partial(_unit, kind)))
-        factor = unit["value"].replace_strict(measures.FACTORS, default=1.0)
-        return found.select(
-            value=pl.when(unit["problem"].is_null()).then((number * factor).round(3)),
-            problem=problem.when(number.is_not_null()).then(unit["problem"]),
-            unit=pl.when(number.is_not_null() & (factor != 1)).then(unit["value"]),
-        )
+        if companion(name, "unit") in given:
+            written = written.fill_null(given[companion(name, "unit")])
+        if kind in measures.UNITS and written.count():
+            found = _converted(found, per_distinct(written, each(partial(_unit, kind))))
+        else:
+            found = found.select(value="number", problem="problem")
+        return _plausible(found, measures.GREATEST.get(name))
 
     def _scheme(self, texts: pl.Series) -> pl.Series:
-        read = each(measures.scheme)
-        return per_distinct(texts, lambda t: read(self._prepared("", "text", t)))["value"]
+        return per_distinct(texts, partial(self._read, "", "text", each(measures.scheme)))["value"]
 
 
 def completeness() -> pl.Expr:
     filled = pl.sum_horizontal(pl.col(COMPLETENESS).is_not_null())
     return (filled / len(COMPLETENESS)).round(2)
+
+
+def _faults(texts: pl.Series, kind: Kind) -> pl.Series | None:
+    """Why each text is no value, whatever it is read as. None if nothing is wrong with any."""
+    faults = {}
+    if texts.str.starts_with("#").any():
+        faults["a spreadsheet's error"] = texts.str.contains(SPREADSHEET_ERROR)
+    if kind not in _LONG_KINDS and (texts.str.len_bytes() > limits.VALUE_CHARS).any():
+        faults[values.TOO_LONG] = texts.str.len_chars() > limits.VALUE_CHARS
+    if kind == "name" and texts.str.contains(f"{names.NOT_ASCII}|[?]").any():
+        # A name that also has a readable word is worth keeping.
+        garbled = names.is_garbled(texts) & ~texts.str.contains("[A-Za-z]{3}")
+        faults["symbols, not a name: it was saved or read in the wrong encoding"] = garbled
+    if reasons := [pl.when(bad).then(pl.lit(why)) for why, bad in faults.items() if bad.any()]:
+        return pl.select(pl.coalesce(reasons)).to_series()
+    return None
+
+
+def _with_doubts(name: str, kind: Kind, given: pl.DataFrame) -> pl.Series:
+    """The periods, with one in doubt for each row whose periods a plugin could not convert."""
+    if companion(name, "problem") not in given:
+        return given[name]
+    doubted = each(partial(periods.doubted, kind))
+    return given[name].fill_null(per_distinct(given[companion(name, "problem")], doubted)["value"])
+
+
+def _converted(found: pl.DataFrame, unit: pl.DataFrame) -> pl.DataFrame:
+    """The numbers in metres or kilowatts, and the `unit` of those that were in another."""
+    number = pl.col("number")
+    factor = unit["value"].replace_strict(measures.FACTORS, default=1.0)
+    return found.select(
+        value=pl.when(unit["problem"].is_null()).then((number * factor).round(3)),
+        problem=pl.when(number.is_null()).then("problem").otherwise(unit["problem"]),
+        unit=pl.when(number.is_not_null() & (factor != 1)).then(unit["value"]),
+    )
+
+
+def _plausible(found: pl.DataFrame, greatest: int | None) -> pl.DataFrame:
+    if greatest is None or not (too_great := found["value"] > greatest).any():
+        return found
+    reason = pl.lit(f"no vessel has over {greatest:,}; is it in another unit?")
+    return found.with_columns(
+        pl.when(~too_great).then(pl.exclude("problem")),
+        problem=pl.when(too_great).then(reason).otherwise("problem"),
+    )
 
 
 def _unit(kind: Kind, text: str) -> str:

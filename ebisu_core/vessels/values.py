@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache, partial
+from functools import partial
 
 import polars as pl
 
+from ebisu_core import limits
 from ebisu_core.text import fold
-from ebisu_core.vessels import fao, names
+from ebisu_core.vessels import fao, names, periods
 from ebisu_core.vessels.dates import DateOrder, parse_date
 from ebisu_core.vessels.distinct import (
     ColumnReader,
@@ -36,6 +37,8 @@ _STATUSES = {
 _BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
 _EXPONENT = r"^[1-9][.,][0-9]{1,20}[eE]\+[01]?[0-9]$"
 
+TOO_LONG = f"longer than {limits.VALUE_CHARS} characters"
+
 #: Most of their values differ, and Polars reads them whole: seeking out the distinct ones is waste.
 VARIED_KINDS = ("text", "name", "code", "imo", "mmsi", "call_sign")
 
@@ -43,9 +46,9 @@ VARIED_KINDS = ("text", "name", "code", "imo", "mmsi", "call_sign")
 def reader(kind: Kind, date_order: DateOrder | None) -> ColumnReader:
     """The reader of any kind but the numbers, which need their unit as well."""
     if kind in PERIOD_FIELDS:
-        return each(partial(_periods, PERIOD_FIELDS[kind], date_order))
+        return each(partial(periods.read, kind, date_order))
     if kind == "date":
-        return each(lambda text: _date(text, date_order, False))
+        return each(lambda text: parse_date(text, date_order).isoformat())
     return _READERS[kind]
 
 
@@ -73,6 +76,11 @@ def _digits(texts: pl.Series) -> pl.Series:
     return where(texts, "[^0-9]", bare)
 
 
+def _unpadded(digits: pl.Series, length: int) -> pl.Series:
+    """A database pads a number with zeros to the width of its column."""
+    return replace(digits, rf"^0+([0-9]{{{length}}})$", "$1")
+
+
 def _without_exponents(texts: pl.Series) -> pl.Series:
     """`4.001375E+06` is 4001375. `4.00138E+06` has lost a digit, and stays as it is."""
 
@@ -84,7 +92,7 @@ def _without_exponents(texts: pl.Series) -> pl.Series:
 
 
 def _imo(texts: pl.Series) -> pl.DataFrame:
-    digits = _digits(replace(texts, r"^(?i:IMO|LR)[ :#.-]*(?i:no\.?)?", ""))
+    digits = _unpadded(_digits(replace(texts, r"^(?i:IMO|LR)[ :#.-]*(?i:no\.?)?", "")), 7)
     number = pl.col("value").cast(pl.Int32, strict=False)
     weighted = pl.sum_horizontal(number // 10**place % 10 * (place + 1) for place in range(1, 7))
     problem = (
@@ -103,19 +111,19 @@ def _imo(texts: pl.Series) -> pl.DataFrame:
 
 
 def _mmsi(texts: pl.Series) -> pl.DataFrame:
-    digits = _digits(texts)
+    digits = _unpadded(_digits(texts), 9)
     valid = digits.str.contains("^[2-7][0-9]{8}$")
     return _checked(digits, valid, "an MMSI has nine digits, the first 2 to 7")
 
 
 def _call_sign(texts: pl.Series) -> pl.DataFrame:
-    sign = where(texts, "[^A-Z0-9]", lambda s: names.plain(s).str.replace_all("[ .-]", ""))
+    sign = where(texts, "[^A-Z0-9]", lambda s: names.plain(s).str.replace_all("^'|[ .-]", ""))
     valid = sign.str.contains("^[A-Z0-9]{3,12}$")
     return _checked(sign, valid, "a call sign is 3 to 12 letters and digits")
 
 
 def _year(text: str) -> int:
-    years = re.findall(r"(?<!\d)([12])[,. ]?(\d{3})(?!\d)", text)
+    years = re.findall(r"(?<!\d)0*([12])[,. ]?(\d{3})(?!\d)", text)
     if len(years) != 1 or not 1800 <= (year := int("".join(years[0]))) <= 2100:
         raise ValueError("not a year")
     return year
@@ -146,6 +154,14 @@ def _listed(items: list[str]) -> str | None:
     return to_json(sorted(set(items))) if items else None
 
 
+def _names(text: str) -> str | None:
+    items = _items("names", _BETWEEN_NAMES, text)
+    short = [item for item in items if len(item) <= limits.VALUE_CHARS]
+    if short != items:
+        raise Partly(TOO_LONG, _listed(short))
+    return _listed(items)
+
+
 def _flags(text: str) -> str | None:
     # "Korea, Republic of" is one flag, so the whole cell gets the first try.
     with suppress(ValueError):
@@ -159,41 +175,6 @@ def _flags(text: str) -> str | None:
     if unknown:
         raise Partly(f"unknown flag {unknown[0]!r}", _listed(known))
     return _listed(known)
-
-
-@cache
-def _date(text: str, order: DateOrder | None, end: bool) -> str | None:
-    return None if is_placeholder(text, "date") else parse_date(text, order, end=end).isoformat()
-
-
-def _periods(parts: tuple[str, ...], order: DateOrder | None, text: str) -> str | None:
-    try:
-        given = [dict.fromkeys(parts) | period for period in json.loads(text)]
-    except (ValueError, TypeError):
-        raise ValueError(f"expected a list of mappings with {', '.join(parts)}") from None
-    if unknown := [key for period in given for key in list(period)[len(parts) :]]:
-        raise ValueError(f"a period has no key {unknown[0]!r}: its keys are {', '.join(parts)}")
-    problems = []
-    for period in given:
-        for part, value in period.items():
-            value = period[part] = " ".join(str(value or "").split()) or None
-            if value and part in ("from", "to"):
-                try:
-                    period[part] = _date(value, order, part == "to")
-                except ValueError as error:
-                    period[part] = None
-                    problems.append(f"{part} {value!r}: {error}")
-            elif value and is_placeholder(value, "text"):
-                period[part] = None
-    periods = unite([period for period in given if any(period.values())])
-    if problems:
-        raise Partly("; ".join(problems), periods)
-    return periods
-
-
-def unite(periods: list[dict[str, str | None]]) -> str | None:
-    """The distinct periods in a fixed order, as JSON."""
-    return f"[{','.join(sorted(set(map(to_json, periods))))}]" if periods else None
 
 
 def _codes(kind: Kind, lookup: Callable[[str], list[str]], text: str) -> str | None:
@@ -212,10 +193,12 @@ _READERS: dict[Kind, ColumnReader] = {
     "member": each(member),
     "flags": each(_flags),
     "list": each(lambda text: _listed(_items("text", "[,;|]", text))),
-    "names": each(lambda text: _listed(_items("names", _BETWEEN_NAMES, text))),
+    "names": each(_names),
     "vessel_type": each(partial(_codes, "vessel_type", fao.vessel_types)),
     "gear": each(partial(_codes, "gear", fao.gears)),
     "year": each(_year, pl.Int64),
     "yes_no": each(_choice({"yes": _YES, "no": _NO})),
     "status": each(_choice(_STATUSES)),
 }
+
+unite = periods.unite

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ebisu_core.errors import Refused, suggest
 from ebisu_core.intake.tables.cells import to_cells
-from ebisu_core.intake.tables.headers import Table, Wanted
+from ebisu_core.intake.tables.choice import checked_cells, choose
+from ebisu_core.intake.tables.headers import Wanted
 from ebisu_core.intake.tables.kinds import find_tables
-from ebisu_core.text import fold
 
 __all__ = ["Sheet", "read_sheets", "read_table", "to_cells"]
 
@@ -38,31 +37,11 @@ def read_table(
     `header` names the columns of a file that has no header row. `sheet` names a workbook's sheet
     or a JSON object's array, and is ignored for a file that has neither.
     """
-    wanted = Wanted(expected, header)
-    return _choose(find_tables(data, wanted, encoding), wanted, sheet).read()
+    wanted = Wanted(expected, header, complete=callable(expected))
+    return checked_cells(choose(find_tables(data, wanted, encoding), wanted, sheet), wanted)
 
 
 def read_sheets(data: bytes, *, encoding: str | None = None) -> list[Sheet]:
     """Every table in a file, for a look at one whose layout is not known yet."""
     tables = find_tables(data, Wanted(), encoding)
     return [Sheet(table.name, table.header_row, table.read()) for table in tables]
-
-
-def _choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
-    names = [table.name for table in tables]
-    if sheet is not None and any(names):
-        named = [table for table in tables if table.name == sheet]
-        named = named or [table for table in tables if fold(table.name) == fold(sheet)]
-        if not named:
-            raise Refused(f"there is no sheet {sheet!r}. {suggest(sheet, names)}")
-        return named[0]
-
-    def rank(table: Table) -> tuple[int, bool]:
-        return wanted.fit(table.headers), not table.hidden
-
-    best = max(map(rank, tables))
-    rivals = [table for table in tables if rank(table) == best]
-    if len(rivals) > 1 and best[0]:
-        listed = " and ".join(repr(table.name) for table in rivals[:5])
-        raise Refused(f"the sheets {listed} fit equally well; set `sheet` to the one to read")
-    return max(rivals, key=lambda table: table.size)

@@ -32,6 +32,9 @@ _LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:~^])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _NOTE = re.compile(r"\s*([#*]+\s|```|©|(sources?|notes?)\s*:)", re.IGNORECASE)
 
+# The csv module has one limit for the whole process, so it is only ever raised.
+csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARS + 1))
+
 
 @dataclass
 class _Cursor:

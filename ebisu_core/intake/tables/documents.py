@@ -79,7 +79,7 @@ def _table(name: str, items: list[Any]) -> Table:
     def read() -> pl.DataFrame:
         return to_cells(_row(number, item) for number, item in enumerate(items, 1))
 
-    return Table(name, None, list(keys), len(items) * len(keys), read)
+    return Table(name, None, list(keys), len(items) * len(keys), read, omits_empty=True)
 
 
 def _row(number: int, item: object) -> dict[str, object]:

@@ -15,9 +15,14 @@ class Wanted:
 
     expected: Iterable[str] | Callable[[str], bool] = ()
     header: Sequence[str] | None = None
+    #: The caller reads no column that it does not expect.
+    complete: bool = False
 
     def expects(self, cell: str) -> bool:
         return self.expected(cell) if callable(self.expected) else fold(cell) in self._folded
+
+    def ignores(self, header: str) -> bool:
+        return self.complete and bool(self.expected) and not self.expects(header)
 
     def fit(self, cells: Iterable[str]) -> int:
         """How many of the expected headers are among these cells."""
@@ -38,6 +43,14 @@ class Table:
     size: int
     read: Callable[[], pl.DataFrame]
     hidden: bool = False
+    #: The row and column, from 0, of each formula whose result the workbook does not hold.
+    uncalculated: Sequence[tuple[int, int]] = ()
+    #: The workbook counts its days from 1904.
+    from_1904: bool = False
+    #: Records may leave out the keys that they have no value for, as in JSON.
+    omits_empty: bool = False
+    #: The encoding, if neither the bytes nor the caller vouched for it.
+    assumed_encoding: str | None = None
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> int:

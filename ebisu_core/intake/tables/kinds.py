@@ -4,6 +4,7 @@ import codecs
 import io
 import math
 import re
+from dataclasses import replace
 
 from ebisu_core import limits
 from ebisu_core.errors import Refused
@@ -46,7 +47,7 @@ def find_tables(data: bytes, wanted: Wanted, encoding: str | None) -> list[Table
         if data.startswith(signature):
             raise Refused(f"the file is {kind}, not a table")
 
-    data = _as_utf8(data, encoding)
+    data, assumed = _as_utf8(data, encoding)
     head = data[:4096]
     if _BLANK.match(data):
         raise Refused("the file is empty")
@@ -59,11 +60,14 @@ def find_tables(data: bytes, wanted: Wanted, encoding: str | None) -> list[Table
         titled = f" (its title is {title[1]!r})" if title else ""
         raise Refused(f"the file is an HTML or XML page, not a table{titled}")
     if _JSON.match(data):
-        return documents.find_tables(data, wanted)
-    return [delimited.find_table(data, wanted)]
+        tables = documents.find_tables(data, wanted)
+    else:
+        tables = [delimited.find_table(data, wanted)]
+    return [replace(table, assumed_encoding=assumed) for table in tables]
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> bytes:
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """The text; and its encoding if that is only assumed, as nearly any bytes fit Windows-1252."""
     from charset_normalizer import from_bytes
 
     try:
@@ -85,7 +89,8 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
         raise Refused(
             f"the file is binary data, or is not in {tried}; if it is text, set `encoding`"
         )
-    return data.removeprefix(codecs.BOM_UTF8) if match.encoding == "utf_8" else match.output()
+    text = data.removeprefix(codecs.BOM_UTF8) if match.encoding == "utf_8" else match.output()
+    return text, "Windows-1252" if match.encoding == "cp1252" and not encoding else None
 
 
 def _unzip(data: bytes, *, nested: bool = False) -> tuple[bytes, int]:

@@ -10,27 +10,37 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ebisu_core import limits
 from ebisu_core.errors import EbisuError, Refused
 from ebisu_core.intake.tables import delimited
 from ebisu_core.intake.tables.headers import Table, Wanted
 
+if TYPE_CHECKING:
+    from ebisu_core.intake.tables.workbook_to_csv import Converted
+
 _SCRIPT = Path(__file__).with_name("workbook_to_csv.py")
 
 
 def find_tables(data: bytes, unpacked_size: int, wanted: Wanted) -> list[Table]:
     """A table for each sheet."""
-    sheets = _convert(data, unpacked_size // limits.MB)
-    if not any(text for _, _, text in sheets):
+    from_1904, sheets = _convert(data, unpacked_size // limits.MB)
+    if not any(text for _, _, text, _ in sheets):
         raise Refused("the workbook is empty")
     return [
-        replace(delimited.find_table(text, wanted, ","), name=name, hidden=hidden)
-        for name, hidden, text in sheets
+        replace(
+            delimited.find_table(text, wanted, ","),
+            name=name,
+            hidden=hidden,
+            uncalculated=uncalculated,
+            from_1904=from_1904,
+        )
+        for name, hidden, text, uncalculated in sheets
     ]
 
 
-def _convert(data: bytes, megabytes: int) -> list[tuple[str, bool, bytes]]:
+def _convert(data: bytes, megabytes: int) -> "Converted":
     memory = limits.WORKBOOK_MEMORY + megabytes * limits.WORKBOOK_MEMORY_PER_MB
     seconds = limits.WORKBOOK_SECONDS + megabytes * limits.WORKBOOK_SECONDS_PER_MB
     command = [sys.executable, "-P", str(_SCRIPT), str(memory)]
@@ -39,8 +49,8 @@ def _convert(data: bytes, megabytes: int) -> list[tuple[str, bool, bytes]]:
     except subprocess.TimeoutExpired:
         raise Refused(f"the workbook takes over {seconds} s to open, which is the limit") from None
     if done.returncode == 0:
-        sheets: list[tuple[str, bool, bytes]] = marshal.loads(done.stdout)
-        return sheets
+        converted: Converted = marshal.loads(done.stdout)
+        return converted
     said = done.stderr.decode(errors="replace").strip()
     if "ModuleNotFoundError" in said:
         raise EbisuError(f"cannot read workbooks: {said.splitlines()[-1]}")

@@ -1,6 +1,7 @@
 """One list, as people and spreadsheets save it: the same vessels, or a message with the cause."""
 
 import csv
+import html
 import io
 import re
 import unicodedata
@@ -94,6 +95,11 @@ FORMS = {
     "both of those": unicodedata.normalize("NFD", TWICE).encode(),
     "curly apostrophes": CLEAN.replace("'", "\N{RIGHT SINGLE QUOTATION MARK}").encode(),
     "spaces around values": text(respelt(".+", lambda cell: f" {cell}\N{NO-BREAK SPACE}")),
+    "formulas that keep values as text": text(respelt(".+", '="{}"'.format)),
+    "apostrophes that keep values as text": text(respelt(r"\d.*", "'{}".format)),
+    "quoted twice": text(respelt(".+", '"{}"'.format)),
+    "escaped for HTML": text(respelt(".+", html.escape)),
+    "padded with zeros": text(respelt(r"\d{7}|\d{4}|\d\d+\.\d+", lambda cell: cell.zfill(10))),
     "decimal commas": text(respelt(NUMBER, lambda c: c.translate(EUROPEAN)), delimiter=";"),
     "thousands commas": text(respelt(NUMBER, thousands)),
     "thousands points": text(respelt(NUMBER, lambda c: thousands(c).translate(EUROPEAN))),
@@ -116,6 +122,7 @@ FORMS = {
     "a row of units": text([HEADER, ["", "", "", "", "m", "GT", "year", "", "", ""], *ROWS]),
     "a row of totals": text([*GRID, ["Total", "", "", "", "134.875", "5485.25", "", "", "", ""]]),
     "a count of rows": text([*GRID, ["Total: 3", *[""] * 9]]),
+    "the header again": text([*GRID[:2], HEADER, ROWS[1], map(str.upper, HEADER), ROWS[2]]),
     "empty rows": text([HEADER, [], ROWS[0], [""] * len(HEADER), *ROWS[1:], [" "], []]),
     "saved as xlsx": workbook([["Harbour register"], [], *respelt(f"{DATE}|[\\d.]+", typed)]),
 }
@@ -205,3 +212,46 @@ def test_a_slip_against_what_a_plugin_declares_is_refused_by_name(tmp_path):
     [result] = import_files("intergov_pna_tuna", file).results
     assert result.status == "refused"
     assert "'50,5' is not written as usual, and '1,234' could have decimals" in result.message
+
+
+def test_a_header_that_recurs_in_another_order_is_refused(imported):
+    [result] = imported(text([*GRID, HEADER[::-1], ROWS[0][::-1]])).results
+    assert "row 5 repeats the header, with the columns in another order" in result.message
+
+
+def small_list(tmp_path, *versions, **settings):
+    paths = [tmp_path / f"2025-01-{day:02}.txt" for day in range(1, len(versions) + 1)]
+    for path, version in zip(paths, versions, strict=True):
+        path.write_text(version)
+    return import_files("table", *paths, category="COUNTRY", **settings)
+
+
+@pytest.mark.parametrize("name", ["TOTAL 2", "TOTAL-2", "TOTAL", "SUM 1", "Name"])
+def test_a_vessel_named_like_a_margin_may_move_to_the_last_row(tmp_path, name):
+    rows = [f"{name},4001375\n", "ALFA,4002111\n", "BRAVO,4000010\n"]
+    versions = ("Name,IMO\n" + "".join(order) for order in (rows, rows[::-1]))
+    found = small_list(tmp_path, *versions, columns={"name": "Name", "imo": "IMO"})
+    assert (len(found.vessels), found.changes) == (3, [])
+
+
+@pytest.mark.parametrize("last", ["Total,8003486", "TOTAL,2", "Total 2,", "Total vessels: 2,"])
+def test_a_sum_or_a_count_is_no_vessel(tmp_path, last):
+    data = f"Name,IMO\nALFA,4001375\nBRAVO,4002111\n{last}\n"
+    found = small_list(tmp_path, data, columns={"name": "Name", "imo": "IMO"}, key=["name"])
+    assert sorted(vessel["name"] for vessel in found.vessels) == ["ALFA", "BRAVO"]
+
+
+JSON_COLUMNS = {"registry_id": "id", "call_sign": "ircs", "length_m": "loa"}
+
+
+@pytest.mark.parametrize("mode", ["full", "partial"])
+def test_a_key_that_json_leaves_out_is_an_empty_cell(tmp_path, mode):
+    versions = ['{"id": 1, "ircs": "EAAA", "loa": 20}', '{"id": 1}', '{"id": 1, "loa": 99}']
+    found = small_list(tmp_path, *versions, columns=JSON_COLUMNS, mode=mode)
+    changed = [sorted(change["changed_fields"]) for change in found.changes]
+    assert changed == [["call_sign", "length_m"], ["length_m"]]
+
+
+def test_a_whole_json_list_in_which_a_required_key_may_be_renamed_is_refused(tmp_path):
+    found = small_list(tmp_path, '[{"id": 1, "radio": "EAAA"}]', columns=JSON_COLUMNS)
+    assert "1 required column missing: 'ircs'" in found.results[0].message

@@ -95,7 +95,7 @@ SAME_TABLE: dict[str, bytes | str] = {
     "json in utf-16": json.dumps(OBJECTS).encode("utf-16"),
     "xlsx": xlsx(List=GRID),
     "xlsx with notes": xlsx(Notes=[["Read me"]], Empty=[], List=[["Title"], [], *GRID]),
-    "xlsx with a hidden copy": xlsx(List=GRID, Old=GRID[:2], hidden="Old"),
+    "xlsx with a hidden blank form": xlsx(List=GRID, Form=GRID[:1], hidden="Form"),
     "xlsx with a margin": xlsx(List=[[None, *row] for row in GRID]),
     "ods": ods(GRID),
     "zip": zipped({"a/": "", "a/b.csv": CSV, "__MACOSX/a/._b.csv": "x", "README.txt": "x"}),
@@ -216,6 +216,38 @@ def test_a_stated_encoding_is_obeyed(encoding: str) -> None:
     assert read("Name\nВОЛГА\n".encode(encoding), encoding=encoding).row(0) == (2, "ВОЛГА")
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("顺昌3号", "gbk"),
+        ("鲁荣远渔101", "gbk"),
+        ("SHUN CHANG 3 (顺昌3号)", "gbk"),
+        ("金春12號", "big5"),
+        ("第八福丸", "shift_jis"),
+        ("오양 77", "euc_kr"),
+        ("ВОЛГА", "cp1251"),
+        ("Мир 2", "cp1251"),
+        ("Волга", "koi8-r"),
+        ("ΑΓΙΟΣ ΝΙΚΟΛΑΟΣ", "cp1253"),
+        ("البحر", "cp1256"),
+    ],
+)
+def test_one_name_in_another_script_is_refused_until_its_encoding_is_set(
+    name: str, encoding: str
+) -> None:
+    data = f"Name,IMO\nALFA,1\n{name},2\nBRAVO,3\n".encode(encoding)
+    with pytest.raises(Refused, match="set `encoding`"):
+        read(data)
+    assert read(data, encoding=encoding)["Name"][1] == name
+
+
+@pytest.mark.parametrize(
+    "name", ["SÆÞÓR", "CONCEIÇÃO", "Nº 3 «ÎLE»", "JÄÄ", "Å", "12 m³", "L’ÉTÉ – Ö", "“ÉÉ”", "???"]
+)
+def test_western_text_is_not_taken_for_another_script(name: str) -> None:
+    assert read(f"Name,IMO\n{name},1\n".encode("cp1252"))["Name"][0] == name
+
+
 def test_a_wrong_or_unknown_encoding_is_refused() -> None:
     with pytest.raises(Refused, match="is not in utf-8"):
         read(CSV.encode("cp1252"), encoding="utf-8")
@@ -237,9 +269,9 @@ def test_excel_values_are_spelt_plainly() -> None:
     assert frame.row(0) == (2, "9074729", "12.48", "2025-01-31", noon.isoformat(), "True", "07")
 
 
-def test_two_sheets_that_fit_equally_well_need_a_choice() -> None:
+def test_two_sheets_that_could_be_the_list_need_a_choice() -> None:
     book = xlsx(Active=GRID, Inactive=GRID[:2])
-    with pytest.raises(Refused, match=r"'Active' and 'Inactive' fit equally well; set `sheet`"):
+    with pytest.raises(Refused, match="'Active' and 'Inactive' could each be the list; set `sheet"):
         read(book, expected=HEADERS)
     assert read(book, expected=HEADERS, sheet="inactive").height == 1
     with pytest.raises(Refused, match="Did you mean 'Active'"):

@@ -42,7 +42,7 @@ CASES = {
     "read_table(bytes(FILE_BYTES + 1))": "the file is more than 512 MB",
     "read_table(bomb('list.csv'))": "unpacks to more than 1,024 MB",
     "read_table(bomb('xl/workbook.xml'))": "unpacks to more than 1,024 MB",
-    "read_table(b'a,b\\n1,' + b'x' * (CELL_CHARS + 1))": "row 2 has a cell of more than 100,000",
+    "read_table(b'a,b\\n1,' + b'x' * (CELL_CHARS + 1))": "row 2 has a cell of more than 1,000,000",
     "read_table(b'a,b\\n1,\"' + b'x,y\\n' * 5 * MB)": "line 2 opens a quote that is never closed",
     "read_table(b'a,b\\n' + b',' * 100 * MB)": "line 2 starts a row of more than 4 MB",
     "read_table(b'a,' * COLUMNS + b'a')": "more than 1,000 columns",

@@ -63,10 +63,9 @@ def test_a_partial_date_starts_on_its_first_day_and_ends_on_its_last(
     assert (parse_date(text), parse_date(text, end=True)) == (first, last)
 
 
-def test_a_two_digit_year_takes_its_century_from_its_meaning() -> None:
-    assert parse_date("31-DEC-99") == date(1999, 12, 31)
-    assert parse_date("12/31/99", end=True) == date(2099, 12, 31)
-    assert [parse_date(f"1 Jan {year}").year for year in ("00", "49", "50")] == [2000, 2049, 1950]
+def test_a_two_digit_year_is_between_1950_and_2049() -> None:
+    years = [parse_date(f"1 Jan {year}").year for year in ("00", "49", "50", "99")]
+    assert years == [2000, 2049, 1950, 1999]
 
 
 def test_a_far_end_is_a_date_like_any_other() -> None:

@@ -38,6 +38,17 @@ def test_every_listed_spelling_gives_its_own_iso_code() -> None:
         ("MHL", ["MARSHALL ISLAND", "Republic of Marshall Islands", "Marshall Is."]),
         ("USA", ["U.S.A.", "U.S.", "United State of America"]),
         ("NAM", ["NA", "Namibia"]),
+        ("TWN", ["TAI", "Taiwán"]),
+        ("SHN", ["UK-SHN", "UK.Saint Helena"]),
+        ("GBR", ["GB-ENG", "GB-SCT", "Reino Unido"]),
+        ("CUW", ["CUR", "NL-CW"]),
+        ("NLD", ["Netherlands (Kingdom of the)", "Pays-Bas", "Países Baixos"]),
+        ("PRK", ["N. Korea", "Korea (North)"]),
+        ("HKG", ["HKSAR", "CN-HK"]),
+        ("NOR", ["Norway (NIS)", "Norway - NIS"]),
+        ("PRT", ["Portugal (MAR)", "Madeira"]),
+        ("FRA", ["France (RIF)"]),
+        ("DNK", ["Denmark (DIS)"]),
     ],
 )
 def test_registry_forms_of_one_flag_give_one_code(code: str, spellings: list[str]) -> None:

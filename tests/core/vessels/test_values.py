@@ -36,6 +36,7 @@ def values(found, field):
 #: By field, or by an extra's kind: cells, and what they are read as.
 GOOD = {
     "imo": {"IMO 4001375": "4001375", "4001375.0": "4001375", "NE": None, "0000000": None},
+    "name": {'="ALFA"': "ALFA", "'T ZAND": "'T ZAND", "SÆÞÓR": "SÆÞÓR", "PE\ufffdA": "PE\ufffdA"},
     "mmsi": {"224990107": "224990107", "224990107.0": "224990107", "0": None},
     "call_sign": {"vz-qt 3": "VZQT3", "N/A": None, "PENDING": None},
     "flag": {"NA": "NAM", "N/A": None, "XXX": None, "None Identified": None},
@@ -57,7 +58,7 @@ GOOD = {
     "previous_flags": {"Korea, Republic of": ["KOR"], "JAPAN/PANAMA": ["JPN", "PAN"], "Non": None},
     "member": {"European Union": "EU", "XEU": "EU", "EU-ESP": "ESP", "Chinese Taipei": "TWN"},
     "list": {"Ice, Brine; Ice": ["Brine", "Ice"], "N/A": None},
-    "number": {"924.50m³": 924.5, "12.00 Knots": 12},
+    "number": {"924.50m³": 924.5, "12.00 Knots": 12, "0": 0, "-18.5": -18.5, "-": None},
     "yes_no": {"Y": "yes", "no": "no", "NOT APPLICABLE": None},
     "date": {"Monday, January 1, 2018": "2018-01-01", "27-MAY-25": "2025-05-27"},
 }
@@ -67,7 +68,14 @@ BAD = {
     "mmsi": {"124990107": "first 2 to 7", "4001375": "nine digits"},
     "call_sign": {"APPLIED FOR LONG AGO": "3 to 12"},
     "flag": {"Atlantis": "unknown flag", "EU": "more than one"},
-    "length_m": {"-3": "not a positive number", "12 fathoms": "not a known unit"},
+    "length_m": {
+        "-3": "not a positive number",
+        "12 fathoms": "not a known unit",
+        "2480": "over 500",
+    },
+    "gross_tonnage": {"4001375": "over 500,000", "#DIV/0!": "spreadsheet's error"},
+    "owner": {"#REF!": "spreadsheet's error", "#N/A": "spreadsheet's error"},
+    "name": {"Ë³²ý3ºÅ": "encoding", "ÂÎËÃÀ": "encoding", "??3?": "encoding", "A" * 501: "longer"},
     "year_built": {"1075": "not a year"},
     "status": {"perhaps": "lookups"},
 }
@@ -90,6 +98,7 @@ DIFFERENT = {
     "length_m": [("23", "23.4"), ("100 ft", "31.5 m"), ("69.46", "69.45")],
     "engine_power_kw": [("1000 hp", "760 kW"), ("1000 hp", "1000 kW"), ("735", "736")],
     "list": [("Brine", "Brine, Ice")],
+    "number": [("1500", "0"), ("0", ""), ("5", "-5")],
 }
 
 
@@ -147,3 +156,17 @@ def test_another_value_is_a_change(imported, case):
 )
 def test_a_number_whose_decimals_were_dropped_may_be_one_unit_off(before, after, units, same):
     assert measures.agree(before, after, units) is same
+
+
+def test_an_extra_may_be_named_like_the_unit_or_scheme_of_another(tmp_path):
+    file = tmp_path / "2025-01-01.csv"
+    file.write_text("Id,Quota,Unit,Scheme\n1,5,t,ITQ\n")
+    extras = {
+        "quota": {"column": "Quota", "kind": "number", "scheme": "GT"},
+        "quota_unit": "Unit",
+        "quota_scheme": "Scheme",
+    }
+    found = import_files(
+        "table", file, category="RFMO", columns={"registry_id": "Id"}, extras=extras
+    )
+    assert found.vessels[0]["extras"] == {"quota": 5, "quota_unit": "t", "quota_scheme": "ITQ"}

@@ -1,0 +1,67 @@
+"""Which of a file's tables is the list, and whether its cells can be trusted."""
+
+import polars as pl
+
+from ebisu_core.errors import Refused, suggest
+from ebisu_core.intake.margins import without_margins
+from ebisu_core.intake.tables.headers import Table, Wanted
+from ebisu_core.text import ROW, fold
+from ebisu_core.vessels import names
+
+
+def choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
+    """The named table, or else the only one that could be the list."""
+    titles = [table.name for table in tables]
+    if sheet is not None and any(titles):
+        named = [table for table in tables if table.name == sheet]
+        named = named or [table for table in tables if fold(table.name) == fold(sheet)]
+        if not named:
+            raise Refused(f"there is no sheet {sheet!r}. {suggest(sheet, titles)}")
+        return named[0]
+
+    best = max(tables, key=lambda table: (wanted.fit(table.headers), not table.hidden, table.size))
+    # Half of the headers are enough: a list may be split, or continue with fewer columns.
+    enough = max(wanted.fit(best.headers) / 2, 1)
+    alike = (each for each in tables if each is not best and wanted.fit(each.headers) >= enough)
+    if rivals := [table for table in alike if len(table.read())]:
+        listed = " and ".join(
+            repr(table.name) + " (hidden)" * table.hidden for table in [best, *rivals[:4]]
+        )
+        raise Refused(f"the sheets {listed} could each be the list; set `sheet` to the one to read")
+    return best
+
+
+def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
+    """The table's cells, unless the file does not hold what a person would see in it."""
+    cells = table.read()
+    if table.uncalculated:
+        _refuse_uncalculated(table, wanted, cells)
+    if table.assumed_encoding:
+        _refuse_garbled(cells, table.assumed_encoding)
+    return cells
+
+
+def _refuse_uncalculated(table: Table, wanted: Wanted, cells: pl.DataFrame) -> None:
+    margins = set(cells[ROW]) - set(without_margins(cells)[ROW])
+    unread = {at for at, header in enumerate(table.headers) if wanted.ignores(header)}
+    for row, column in table.uncalculated:
+        if row + 1 >= (table.header_row or 0) and row + 1 not in margins and column not in unread:
+            raise Refused(
+                f"cell {_letters(column)}{row + 1} of sheet {table.name!r} has a formula with no "
+                "stored value; open the workbook in a spreadsheet, recalculate it and save it"
+            )
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def _refuse_garbled(cells: pl.DataFrame, encoding: str) -> None:
+    texts = pl.concat([pl.Series(cells.columns), *cells.drop(ROW)])
+    texts = names.tidy(texts.filter(texts.str.contains(names.NOT_ASCII)).unique().sort())
+    garbled = texts.filter(names.is_garbled(texts))
+    if len(garbled) * 2 > len(texts):
+        raise Refused(
+            f"read as {encoding}, the file has text such as {garbled[0][:40]!r}; set `encoding` to "
+            "the one that it was saved in, such as gbk, big5, shift_jis, euc_kr or cp1251"
+        )
