@@ -17,6 +17,7 @@ Kind = Literal[
     "vessel_type",
     "gear",
     "number",
+    "measure",
     "length",
     "power",
     "year",
@@ -43,7 +44,7 @@ FIELDS: dict[str, Kind] = {
     "vessel_type": "vessel_type",
     "gear": "gear",
     "length_m": "length",
-    "gross_tonnage": "number",
+    "gross_tonnage": "measure",
     "engine_power_kw": "power",
     "year_built": "year",
     "owner": "text",
@@ -55,7 +56,7 @@ FIELDS: dict[str, Kind] = {
     "listings": "listings",
 }
 
-NUMBER_KINDS: tuple[Kind, ...] = ("number", "length", "power")
+NUMBER_KINDS: tuple[Kind, ...] = ("number", "measure", "length", "power")
 LIST_KINDS: tuple[Kind, ...] = ("list", "names", "flags")
 
 #: The parts of each period.

@@ -4,7 +4,7 @@ import csv
 import gettext
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -56,6 +56,12 @@ def member(text: str) -> str:
     return "EU" if text.lower() in _EUROPEAN_UNION else flag(text)
 
 
+def narrowed(codes: Iterable[str]) -> set[str]:
+    """These flags, without a state if one of its territories is among them."""
+    found = set(codes)
+    return found - {state for state, own in _TERRITORIES.items() if found & set(own.split())}
+
+
 def _code(text: str) -> str | None:
     """None for an unknown name, and empty for one that could be two flags."""
     code = _codes().get(_key(text))
@@ -68,15 +74,9 @@ def _code(text: str) -> str | None:
 
 def _of_two(first: str, second: str) -> str | None:
     """The one flag that both names allow: the member of a union, or the territory of a state."""
-    codes = {
-        _codes().get(_key(name))
-        for name in (first, second)
-        if name.strip().lower() not in _EUROPEAN_UNION
-    }
-    for state, territories in _TERRITORIES.items():
-        if state in codes and codes & set(territories.split()):
-            codes.remove(state)
-    return codes.pop() if len(codes) == 1 else None
+    names = (name for name in (first, second) if name.strip().lower() not in _EUROPEAN_UNION)
+    codes = narrowed(_codes().get(_key(name), "?") for name in names)
+    return codes.pop() if len(codes) == 1 and "?" not in codes else None
 
 
 def _key(name: str) -> str:

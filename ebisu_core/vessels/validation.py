@@ -128,7 +128,7 @@ class Validator:
 
     def _number(self, name: str, kind: Kind, given: pl.DataFrame) -> pl.DataFrame:
         # A measure is never negative, and registries write zero for "unknown".
-        is_measure = name in FIELDS or kind in measures.UNITS
+        is_measure = kind != "number"
 
         def split(texts: pl.Series) -> pl.DataFrame:
             found = measures.split(texts, self.decimal_mark)

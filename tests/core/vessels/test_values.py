@@ -59,6 +59,7 @@ GOOD = {
     "member": {"European Union": "EU", "XEU": "EU", "EU-ESP": "ESP", "Chinese Taipei": "TWN"},
     "list": {"Ice, Brine; Ice": ["Brine", "Ice"], "N/A": None},
     "number": {"924.50m³": 924.5, "12.00 Knots": 12, "0": 0, "-18.5": -18.5, "-": None},
+    "measure": {"924.50m³": 924.5, "0.00": None},
     "yes_no": {"Y": "yes", "no": "no", "NOT APPLICABLE": None},
     "date": {"Monday, January 1, 2018": "2018-01-01", "27-MAY-25": "2025-05-27"},
 }
