@@ -48,7 +48,7 @@ def cells(ledger: Ledger, layout: LayoutRow, report_ids: pl.Series | None = None
     condition = f"report_id BETWEEN {ledger.block[0]} AND {ledger.block[-1]}"
     values: dict[str, str] = {}
     if report_ids is not None:
-        condition, ids = bulk.among(ledger.connection, report_ids.alias("report_id"))
+        condition, ids = bulk.holds(ledger.connection, report_ids.alias("report_id"))
         values.update(ids)
     found = bulk.query(
         ledger.connection,

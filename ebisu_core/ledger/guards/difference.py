@@ -87,7 +87,7 @@ class Difference:
 
         connection = self.ledger.connection
         only = self._spans.filter(stands_in(one) & ~stands_in(other))
-        condition, ids = bulk.among(connection, only["report_id"])
+        condition, ids = bulk.holds(connection, only["report_id"])
         fields = bulk.query(
             connection,
             f"""SELECT report_id, identifier, {", ".join(VITAL.values())},

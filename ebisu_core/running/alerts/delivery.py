@@ -110,8 +110,7 @@ def _notify(url: str, title: str, lines: list[str]) -> None:
     try:
         import apprise
     except ImportError:
-        fix = 'in your clone of Ebisu, run pip install ".[alerts]"'
-        raise ConfigError(f"Apprise is missing: {fix}") from None
+        raise ConfigError("alerts need Apprise: pip install apprise") from None
     # Apprise and the library under it log addresses, and the tokens in them.
     for name in ("apprise", "urllib3"):
         logging.getLogger(name).propagate = False

@@ -13,21 +13,23 @@ A = fleet()
 B = edit(without(A, "BRAVO"), "ALFA", Flag="TGO")
 JAN, FEB = "2025-01-01", "2025-02-01"
 
-# It stops inside the transaction, after the file and its raw reports have been written.
+# It stops inside the transaction, after the file and its reports have been written.
 PAUSING = """
-    import pathlib, time
-    from ebisu_core import Declaration, Layout, hookimpl
+    import os, pathlib, time
+    from sqlalchemy import Engine, event
+    from ebisu_core import Declaration, Layout
 
     columns = {"imo": "IMO", "name": "Name", "flag": "Flag"}
     declaration = Declaration(category="RFMO", publisher="X", layouts=[Layout(columns)])
 
-    @hookimpl
-    def normalize(source):
-        hold = source.data_dir.parent / "hold"
-        if hold.exists():
-            hold.with_name("paused").touch()
-        while hold.exists():
-            time.sleep(0.02)
+    def pause(connection, cursor, statement, *_):
+        if statement.startswith("INSERT INTO source_files"):
+            pathlib.Path("paused").touch()
+            while pathlib.Path("hold").exists():
+                time.sleep(0.02)
+
+    if "PAUSE" in os.environ:
+        event.listen(Engine, "after_cursor_execute", pause)
 """
 
 
@@ -38,7 +40,9 @@ def paused_import(project):
     project.configure({"a": {"plugin": "pausing"}, "b": TABLE})
     project.load(A, JAN)
     hold = project.write("", "hold")
-    process = project.spawn("run", "--source", "a", "--file", project.write(B), "--as-of", FEB)
+    process = project.spawn(
+        "run", "--source", "a", "--file", project.write(B), "--as-of", FEB, env={"PAUSE": "1"}
+    )
     try:
         while not (project.folder / "paused").exists():
             assert process.poll() is None, process.communicate()

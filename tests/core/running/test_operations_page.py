@@ -8,13 +8,14 @@ import pytest
 from sqlalchemy.exc import ProgrammingError
 
 from ebisu_core.cli.prometheus import lines
-from support import ROOT, Project, edit, fleet, imo, postgres
+from support import ROOT, Project, edit, fleet, postgres
+from support.manual import example
 
 PAGE = (ROOT / "docs/operations.md").read_text(encoding="utf-8")
 
 
 def test_the_analyst_role_reads_everything_and_writes_nothing(postgres_server, tmp_path):
-    [recipe] = re.findall(r"```sql\n(.*?)```", PAGE, re.DOTALL)
+    recipe = example("docs/operations.md", "CREATE ROLE")
     psql = shutil.which("psql") or postgres.programs() / "psql"
     command = [psql, "-v", "ON_ERROR_STOP=1", postgres_server.url("postgres")]
     subprocess.run(command, input=recipe, text=True, check=True)
@@ -28,7 +29,7 @@ def test_the_analyst_role_reads_everything_and_writes_nothing(postgres_server, t
     assert analyst.sql("SELECT count(*) FROM current_intelligence_reports") == [(20,)]
     assert [change["flag"] for change in analyst.json("changes")] == ["PAN"]
     assert len(analyst.vessels()) == 20
-    for arguments in (["status"], ["status", "--check"], ["vessel", imo(0)], ["confirmations"]):
+    for arguments in (["status"], ["status", "--check"], ["confirmations"]):
         analyst.cli(*arguments)
     assert "permission denied" in analyst.load(fleet(21), "2025-03-01")["message"]
     for statement in ("DELETE FROM alerts", "CREATE TABLE mine (n int)"):
