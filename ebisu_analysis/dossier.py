@@ -114,7 +114,7 @@ def of(connection: Connection, given: str, config: Config) -> Dossier | None:
         "timeline": timeline.of(found),
         "changes": logged.items,
         "change_count": logged.total,
-        "conflicts": conflicts.of_ship(connection, versions, found),
+        "conflicts": conflicts.of_hull(connection, hull_id),
         "leads": alike,
         **notebook.written(connection, hull_id).get(hull_id, notebook.BLANK),
         "caveats": hull.caveats + versions.caveats(),

@@ -1,61 +1,94 @@
-"""All that the analyst has written, ship by ship."""
+"""All that the analyst has written, hull by hull."""
 
 from collections.abc import Iterable
+from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import notes
-from ebisu_core.queries import hulls
-from ebisu_core.queries.paging import ALL, Page, Paging
-from ebisu_core.queries.rows import Row, distinct, grouped, pick
+from ebisu_analysis import notes, vessels
+from ebisu_analysis.paging import ALL, Page, Paging
+from ebisu_core.queries import hulls, reports
+from ebisu_core.queries.typed import distinct
 from ebisu_core.queries.versions import Versions
-from ebisu_core.queries.watched import attached
-from ebisu_core.store.analyst_tables import Note, Tag, Watch
-
-BLANK: Row = {"is_watched": False, "watch_reason": None, "tags": [], "notes": []}
 
 
-def written(connection: Connection, reference: str | None = None) -> dict[str, Row]:
-    """The watch, tags and notes of each reference that has any."""
-    watches, tags, texts = (
-        grouped(attached(connection, model, reference), "reference") for model in (Watch, Tag, Note)
-    )
+class Note(TypedDict):
+    note_id: int
+    created_at: str
+    text: str
+
+
+class Written(TypedDict):
+    is_watched: bool
+    watch_reason: str | None
+    tags: list[str]
+    notes: list[Note]
+
+
+class NotedHull(Written):
+    hull_id: str
+    #: The same.
+    reference: str
+    imo: str | None
+    name: str | None
+    flag: str | None
+    is_known: bool
+    #: Those that have it now.
+    sources: list[str]
+
+
+BLANK = Written(is_watched=False, watch_reason=None, tags=[], notes=[])
+
+
+def written(connection: Connection, hull_id: str | None = None) -> dict[str, Written]:
+    """The watch, tags and notes of each hull that has any, or of one."""
+    watches = notes.watches_by_hull(connection)
+    tags, texts = notes.tags_by_hull(connection), notes.notes_by_hull(connection)
     return {
-        name: {
-            "is_watched": name in watches,
-            "watch_reason": "; ".join(distinct(watches.get(name, ()), "reason")) or None,
-            "tags": sorted(distinct(tags.get(name, ()), "tag")),
-            "notes": [pick(note, "note_id", "created_at", "text") for note in texts.get(name, ())],
-        }
-        for name in sorted({*watches, *tags, *texts})
+        hull: Written(
+            is_watched=hull in watches,
+            watch_reason="; ".join(distinct(w["reason"] for w in watches.get(hull, ()))) or None,
+            tags=sorted({row["tag"] for row in tags.get(hull, ())}),
+            notes=[
+                Note(note_id=note["note_id"], created_at=note["created_at"], text=note["text"])
+                for note in texts.get(hull, ())
+            ],
+        )
+        for hull in sorted({*watches, *tags, *texts})
+        if hull_id in (None, hull)
     }
 
 
-def ships(
+def page(
     connection: Connection,
-    reference: str | None = None,
+    about: str | None = None,
     *,
     tags: Iterable[str] = (),
     watched: bool = False,
     paging: Paging = ALL,
-) -> Page:
-    """What is `written`, with each ship's name, and the sources that have it now."""
+) -> Page[NotedHull]:
+    """What is `written`, with each hull's name. `about` is an IMO number or a vessel id."""
     wanted = set(map(notes.as_tag, tags))
     chosen = {
-        name: about
-        for name, about in written(connection, reference).items()
-        if (about["is_watched"] or not watched) and wanted <= set(about["tags"])
+        hull_id: said
+        for hull_id, said in written(connection, about and hulls.hull_of(connection, about)).items()
+        if (said["is_watched"] or not watched) and wanted <= set(said["tags"])
     }
-    shown = hulls.gather(connection, Versions.on(connection), paging.cut(list(chosen)))
-    labelled = [
-        {
-            "reference": name,
-            "imo": name if hulls.is_imo(name) else None,
-            **(pick(hulls.label(found), "name", "flag") if found else {"name": None, "flag": None}),
-            "is_known": bool(found),
-            "sources": sorted({report["source"] for report in found if report["stands"]}),
-            **chosen[name],
-        }
-        for name, found in shown.items()
-    ]
-    return paging.of(labelled, len(chosen))
+    shown = paging.cut(list(chosen))
+    histories = reports.of_hulls(connection, Versions.on(connection), shown)
+
+    def describe(hull_id: str) -> NotedHull:
+        history = histories[hull_id]
+        label = vessels.label(history) if history else None
+        return NotedHull(
+            hull_id=hull_id,
+            reference=hull_id,
+            imo=hull_id if hulls.is_imo(hull_id) else None,
+            name=label["name"] if label else None,
+            flag=label["flag"] if label else None,
+            is_known=bool(history),
+            sources=sorted({report["source"] for report in history if report["stands"]}),
+            **chosen[hull_id],
+        )
+
+    return paging.of(list(map(describe, shown)), len(chosen))

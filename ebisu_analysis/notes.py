@@ -1,27 +1,60 @@
-"""The analyst's notes, tags and watch list. Each is about an IMO number or a `vessel_id`."""
+"""The analyst's notes, tags and watch list. Each stays with its IMO number or its vessel.
+
+It shows on whichever hull that belongs to, so it follows every link and every ruling.
+"""
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import Connection, delete, insert, text
 
 from ebisu_analysis import search
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries import hulls
-from ebisu_core.queries.rows import distinct
-from ebisu_core.queries.watched import attached
+from ebisu_core.queries.typed import Time, rows
+from ebisu_core.queries.watched import About, Attached, by_hull
 from ebisu_core.store.analyst_tables import Note, Tag, Watch
 from ebisu_core.store.bulk import Model, table_of
 from ebisu_core.store.columns import now
 from ebisu_core.text import count
 
 
+class StoredNote(Attached):
+    note_id: int
+    text: str
+    created_at: Time
+
+
+class StoredTag(Attached):
+    tag_id: int
+    tag: str
+
+
+class StoredWatch(Attached):
+    watch_id: int
+    reason: str | None
+
+
+def notes_by_hull(connection: Connection) -> dict[str, list[StoredNote]]:
+    return _stored(connection, Note, StoredNote)
+
+
+def tags_by_hull(connection: Connection) -> dict[str, list[StoredTag]]:
+    return _stored(connection, Tag, StoredTag)
+
+
+def watches_by_hull(connection: Connection) -> dict[str, list[StoredWatch]]:
+    return _stored(connection, Watch, StoredWatch)
+
+
 def subject(connection: Connection, query: str) -> str:
-    """The reference to write about. A valid IMO number serves even if no list has it yet."""
+    """The IMO number or vessel id to write about. A valid IMO number needs no list to have it."""
     found = search.search(connection, query)
     if found.imo:
         return found.imo
     if len(found.exact) == 1:
-        return str(found.exact[0]["reference"])
+        hull_id = str(found.exact[0]["reference"])
+        # What is written about a vessel that only evidence put in its hull leaves with it.
+        return query.strip() if _has_no_imo(connection, query.strip()) else hull_id
     if not found.candidates:
         raise ConfigError(found.problem or f"no vessel matches {query!r}")
     raise ConfigError(
@@ -30,53 +63,72 @@ def subject(connection: Connection, query: str) -> str:
     )
 
 
-def attach(connection: Connection, model: Model, reference: str, **values: str | None) -> None:
-    about = {"imo": reference} if hulls.is_imo(reference) else {"vessel_id": int(reference)}
-    connection.execute(insert(table_of(model)).values(**about, **values, created_at=now()))
+def write(
+    connection: Connection,
+    about: str,
+    note: str | None = None,
+    tags: Iterable[str] = (),
+    untags: Collection[str] = (),
+) -> None:
+    if note and note.strip():
+        _attach(connection, Note, about, text=note.strip())
+    held = tags_by_hull(connection).get(hulls.hull_of(connection, about), [])
+    for tag in sorted(set(map(as_tag, tags)) - {row["tag"] for row in held}):
+        _attach(connection, Tag, about, tag=tag)
+    _detach(connection, Tag, [row["tag_id"] for row in held if row["tag"] in map(as_tag, untags)])
 
 
-def detach(connection: Connection, model: Model, ids: Collection[int]) -> int:
+def remove(connection: Connection, note_id: int) -> None:
+    if not _detach(connection, Note, [note_id]):
+        raise ConfigError(f"there is no note {note_id}. See `ebisu note`.")
+
+
+def watch(connection: Connection, about: str, reason: str | None = None) -> None:
+    """Watching the same vessel or IMO number again changes at most its reason."""
+    held = [
+        row["watch_id"]
+        for row in _watches_of_hull(connection, about)
+        if about in (row["imo"], str(row["vessel_id"]))
+    ]
+    if reason or not held:
+        _detach(connection, Watch, held)
+        _attach(connection, Watch, about, reason=reason)
+
+
+def unwatch(connection: Connection, about: str) -> None:
+    held = [row["watch_id"] for row in _watches_of_hull(connection, about)]
+    if not _detach(connection, Watch, held):
+        raise ConfigError(f"{about} is not on the watch list. See `ebisu watch`.")
+
+
+def as_tag(given: str) -> str:
+    if not given.strip():
+        raise ConfigError("a tag cannot be empty")
+    return " ".join(given.lower().split())
+
+
+def _stored(connection: Connection, model: Model, shape: type[About]) -> dict[str, list[About]]:
+    table = table_of(model)
+    query = f"SELECT {', '.join(shape.__annotations__)} FROM {table} ORDER BY {table.c[0].name}"
+    return by_hull(connection, rows(connection, shape, query))
+
+
+def _watches_of_hull(connection: Connection, about: str) -> list[StoredWatch]:
+    return watches_by_hull(connection).get(hulls.hull_of(connection, about), [])
+
+
+def _has_no_imo(connection: Connection, given: str) -> bool:
+    query = text("SELECT max(imo) FROM hull_members WHERE vessel_id = :id")
+    return hulls.is_vessel_id(given) and connection.scalar(query, {"id": int(given)}) == ""
+
+
+def _attach(connection: Connection, model: Model, about: str, **values: str | None) -> None:
+    key = {"imo": about} if hulls.is_imo(about) else {"vessel_id": int(about)}
+    connection.execute(insert(table_of(model)).values(**key, **values, created_at=now()))
+
+
+def _detach(connection: Connection, model: Model, ids: Collection[int]) -> int:
     """Deletes the rows with these keys. Gives how many there were."""
     table = table_of(model)
     [key] = table.primary_key
     return connection.execute(delete(table).where(key.in_(ids))).rowcount
-
-
-def write(
-    connection: Connection,
-    reference: str,
-    text: str | None = None,
-    tags: Iterable[str] = (),
-    untags: Collection[str] = (),
-) -> None:
-    if text and text.strip():
-        attach(connection, Note, reference, text=text.strip())
-    held = attached(connection, Tag, reference)
-    for tag in sorted(set(map(as_tag, tags)) - {row["tag"] for row in held}):
-        attach(connection, Tag, reference, tag=tag)
-    detach(connection, Tag, [row["tag_id"] for row in held if row["tag"] in map(as_tag, untags)])
-
-
-def remove(connection: Connection, note_id: int) -> None:
-    if not detach(connection, Note, [note_id]):
-        raise ConfigError(f"there is no note {note_id}. See `ebisu note`.")
-
-
-def watch(connection: Connection, reference: str, reason: str | None = None) -> None:
-    """Watching a ship again changes at most its reason."""
-    held = attached(connection, Watch, reference)
-    if reason or not held:
-        detach(connection, Watch, distinct(held, "watch_id"))
-        attach(connection, Watch, reference, reason=reason)
-
-
-def unwatch(connection: Connection, reference: str) -> None:
-    held = attached(connection, Watch, reference)
-    if not detach(connection, Watch, distinct(held, "watch_id")):
-        raise ConfigError(f"{reference} is not on the watch list. See `ebisu watch`.")
-
-
-def as_tag(text: str) -> str:
-    if not text.strip():
-        raise ConfigError("a tag cannot be empty")
-    return " ".join(text.lower().split())

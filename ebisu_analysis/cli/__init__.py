@@ -2,7 +2,7 @@
 
 import click
 
-from ebisu_analysis.cli import findings, notebook, screen, serve, vessel
+from ebisu_analysis.cli import findings, notebook, rulings, screen, serve, vessel
 from ebisu_core import hookimpl
 
 
@@ -14,6 +14,10 @@ def register_commands(cli: click.Group) -> None:
         screen.screen,
         findings.conflicts,
         findings.quality,
+        rulings.review,
+        rulings.link,
+        rulings.unlink,
+        rulings.list_rulings,
         notebook.note,
         notebook.watch,
         serve.serve,

@@ -20,7 +20,7 @@ from ebisu_core.text import count
 def conflicts(
     app: App, source: str | None, kind: str | None, page: int | None, as_json: bool
 ) -> None:
-    """Entries in force that cannot all be right."""
+    """Vessels in force that cannot all be right."""
     from ebisu_analysis import conflicts
 
     if kind and kind not in conflicts.KINDS:
@@ -51,7 +51,7 @@ def quality(app: App, source: str | None, last: int, as_json: bool) -> None:
     """Each source's completeness, errors and agreement over time."""
     from ebisu_analysis import quality
 
-    columns: Columns = {
+    columns: Columns[quality.Quality] = {
         "source": "source",
         "data date": "data_date",
         "vessels": "vessels",

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
 from ebisu_core.cli.context import App, json_option, pass_app
-from ebisu_core.cli.output import Columns, Row, say, show
+from ebisu_core.cli.output import Columns, say, show
 from ebisu_core.errors import ConfigError
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
+    from ebisu_analysis.notebook import NotedHull
 
-_SHIP: Columns = {
-    "vessel": "reference",
+_HULL: Columns[NotedHull] = {
+    "hull": "hull_id",
     "name": lambda row: row["name"] if row["is_known"] else "(on no list)",
     "flag": "flag",
 }
@@ -46,25 +44,25 @@ def note(
 ) -> None:
     """Write or list your notes and tags on vessels.
 
-    QUERY is as for `vessel`, and must be exactly one ship, or an IMO number. No import, rollback
+    QUERY is as for `vessel`, and must be exactly one hull, or an IMO number. No import, rollback
     or rebuild touches what you write.
     """
     from ebisu_analysis import notebook, notes
 
     if untags and not query:
         raise ConfigError("--untag needs the vessel, as in `ebisu note IMO --untag TAG`")
-    reference = _subject(app, query)
+    about = _subject(app, query)
     if remove is not None:
-        with _writing(app) as connection:
+        with app.writing("the notebook") as connection:
             notes.remove(connection, remove)
         say(f"Removed note {remove}.", err=True)
-    if reference and (text or tags or untags):
-        with _writing(app) as connection:
-            notes.write(connection, reference, text, tags, untags)
+    if about and (text or tags or untags):
+        with app.writing("the notebook") as connection:
+            notes.write(connection, about, text, tags, untags)
     with app.reading() as connection:
-        found = notebook.ships(connection, reference, tags=() if reference else tags).items
-    noted = [ship for ship in found if ship["notes"] or ship["tags"]]
-    show(noted, {**_SHIP, "tags": "tags", "notes": _notes}, as_json=as_json, empty="No notes.")
+        found = notebook.page(connection, about, tags=() if about else tags).items
+    noted = [hull for hull in found if hull["notes"] or hull["tags"]]
+    show(noted, {**_HULL, "tags": "tags", "notes": _notes}, as_json=as_json, empty="No notes.")
 
 
 @click.command()
@@ -83,16 +81,21 @@ def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json
 
     if (remove or reason) and not query:
         raise ConfigError("name the vessel, as in `ebisu watch IMO`")
-    if reference := _subject(app, query):
-        with _writing(app) as connection:
+    if about := _subject(app, query):
+        with app.writing("the notebook") as connection:
             if remove:
-                notes.unwatch(connection, reference)
+                notes.unwatch(connection, about)
             else:
-                notes.watch(connection, reference, reason)
+                notes.watch(connection, about, reason)
     with app.reading() as connection:
-        found = notebook.ships(connection, reference, watched=True).items
-    columns: Columns = {**_SHIP, "now in": "sources", "reason": "watch_reason", "tags": "tags"}
-    empty = f"No longer watching {reference}." if remove else "The watch list is empty."
+        found = notebook.page(connection, about, watched=True).items
+    columns: Columns[NotedHull] = {
+        **_HULL,
+        "now in": "sources",
+        "reason": "watch_reason",
+        "tags": "tags",
+    }
+    empty = f"No longer watching {about}." if remove else "The watch list is empty."
     show(found, columns, as_json=as_json, empty=empty)
 
 
@@ -103,11 +106,5 @@ def _subject(app: App, query: str | None) -> str | None:
         return None if query is None else notes.subject(connection, query)
 
 
-@contextmanager
-def _writing(app: App) -> Iterator[Connection]:
-    with app.ebisu.database.writing("the notebook") as session:
-        yield session.connection()
-
-
-def _notes(ship: Row) -> str:
-    return "\n".join(f"{n['note_id']}. {n['created_at'][:10]} {n['text']}" for n in ship["notes"])
+def _notes(hull: NotedHull) -> str:
+    return "\n".join(f"{n['note_id']}. {n['created_at'][:10]} {n['text']}" for n in hull["notes"])

@@ -129,4 +129,4 @@ def notebook_list(
 ) -> Page:
     """The vessels that are watched, tagged or noted."""
     with site.reading() as connection:
-        return notebook.ships(connection, paging=paging, tags=[tag] if tag else [])
+        return notebook.page(connection, paging=paging, tags=[tag] if tag else [])

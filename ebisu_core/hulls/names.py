@@ -38,6 +38,8 @@ _BETWEEN_NAMES = re.compile(
     | (?:^|\s){_FORMERLY}(?=\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# "No. 9" in Chinese, Japanese and Korean.
+_NUMBER_SIGN = re.compile(r"[第제](?=\d)|(?<=\d) ?[号號호]")
 _LATIN_LOOKS = str.maketrans("АВЕКМНОРСТУХІЈЅΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTYXIJSABEZHIKMNOPTYX")
 _DIGIT_FOR_LETTER = re.compile(r"(?<=[A-Z])[015](?=[A-Z])|\b0(?=[A-Z])|(?<=[A-Z])0\b")
 _LETTER_FOR_DIGIT = re.compile(r"(?<=\d)O+(?=\d|\b)|\bO+(?=\d)|(?<=\d)[IL](?=\d)")
@@ -153,7 +155,7 @@ class NameIndex:
 
 def _without_look_alikes(name: str) -> str:
     """Reads `0CEAN 1O1` as `OCEAN 101`, and a Cyrillic or Greek letter among Latin as it looks."""
-    name = name.upper()
+    name = _NUMBER_SIGN.sub(" ", name.upper())
     if not name.isascii() and re.search("[A-Z]{2}", name):
         name = re.sub(r"\w+", _latin_if_it_looks_so, name)
     for look_alike in (_LETTER_FOR_DIGIT, _DIGIT_FOR_LETTER):

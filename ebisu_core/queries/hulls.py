@@ -5,7 +5,7 @@ A `hull_id` is the hull's IMO number or, if it has none, its oldest `vessel_id`.
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import Literal, TypedDict
+from typing import Final, Literal, TypedDict
 
 from sqlalchemy import Connection
 
@@ -18,6 +18,10 @@ from ebisu_core.queries.versions import Versions
 from ebisu_core.store.aliases import is_vessel_id, surviving
 
 __all__ = ["is_imo", "is_vessel_id"]
+
+#: The keys of the two sides of a likely pair.
+VESSEL_IDS: Final = ("vessel_id", "other_vessel_id")
+HULL_IDS: Final = ("hull_id", "other_hull_id")
 
 
 class Ruling(TypedDict):
@@ -153,13 +157,13 @@ def likely(connection: Connection, hull_ids: Collection[str] | None = None) -> l
     """The pairs of hulls that may be one, the likeliest first: all, or those with one of these."""
     ids = None if hull_ids is None else [m["vessel_id"] for m in _members(connection, hull_ids)]
     weighed = _weighed(connection, ids)
-    sides = (side for pair in weighed for side in (pair["vessel_id"], pair["other_vessel_id"]))
-    hull = hulls_of(connection, map(str, sides))
+    hull = hulls_of(connection, (str(pair[side]) for pair in weighed for side in VESSEL_IDS))
     settled = ruled_apart(connection)
     found = []
     for pair in weighed:
         one, other = hull[str(pair["vessel_id"])], hull[str(pair["other_vessel_id"])]
-        if one != other and frozenset((one, other)) not in settled:
+        is_open = one != other and not (is_imo(one) and is_imo(other))
+        if is_open and frozenset((one, other)) not in settled:
             settled.add(frozenset((one, other)))
             found.append(Likely(**pair, hull_id=one, other_hull_id=other))
     return found

@@ -1,46 +1,70 @@
 """The changes that concern the watch list. Alerts are stored with them, in one transaction."""
 
+from collections.abc import Iterable
+from typing import TypedDict, TypeVar
+
 from sqlalchemy import Connection
 
-from ebisu_core.queries import changes, hulls, reports
-from ebisu_core.queries.rows import Row, distinct, rows
-from ebisu_core.queries.versions import Versions
-from ebisu_core.store.analyst_tables import Watch
-from ebisu_core.store.bulk import Model, table_of
+from ebisu_core.queries import changes, hulls
+from ebisu_core.queries.typed import grouped, rows, rows_for
 
 
-def attached(connection: Connection, model: Model, reference: str | None = None) -> list[Row]:
-    """The analyst's rows, oldest first, each with the `reference` that its ship has today."""
-    found = rows(connection, f"SELECT * FROM {table_of(model).name} ORDER BY 1")
-    survivors = hulls.surviving_ids(connection, (r["vessel_id"] for r in found if r["vessel_id"]))
-    today = (
-        hulls.references(connection, Versions.on(connection), survivors.values())
-        if survivors
-        else {}
-    )
-    for row in found:
-        vessel_id = survivors.get(row["vessel_id"], 0)
-        row["reference"] = row["imo"] or today.get(vessel_id, str(row["vessel_id"]))
-    return [row for row in found if reference in (None, row["reference"])]
+class Attached(TypedDict):
+    """A note, tag or watch, which is about an IMO number or about a vessel."""
+
+    imo: str | None
+    vessel_id: int | None
+
+
+class _Namesake(TypedDict):
+    vessel_id: int
+    hull_id: str
+    watched_hull_id: str
+
+
+About = TypeVar("About", bound=Attached)
+
+
+def by_hull(connection: Connection, found: Iterable[About]) -> dict[str, list[About]]:
+    """The analyst's rows, under the hull that each is about today."""
+
+    def subject(row: Attached) -> str:
+        return row["imo"] or str(row["vessel_id"])
+
+    found = list(found)
+    hull_ids = hulls.hulls_of(connection, map(subject, found))
+    return grouped(found, lambda row: hull_ids[subject(row)])
 
 
 def watched_ids(connection: Connection) -> list[int]:
-    """The `vessel_id`s that the watched ships have, or had, in any source."""
-    watches = attached(connection, Watch)
-    if not watches:
+    """The vessels of the watched hulls, and those that a change may just have parted from one.
+
+    New facts can weaken a link, or give a vessel an IMO number of its own, just when it has to
+    alert. So a likely vessel counts, and so does one that had a watched name and call sign.
+    """
+    watches = rows(connection, Attached, "SELECT imo, vessel_id FROM analyst_watches")
+    watched = list(by_hull(connection, watches))
+    if not watched:
         return []
-    versions = Versions.on(connection)
-    ships = hulls.gather(connection, versions, distinct(watches, "reference"))
-    found = [report for history in ships.values() for report in history]
-    # An entry without an IMO number leaves its hull when it is removed or renamed, which is
-    # just when it has to alert. So any that ever bore a watched name and call sign counts.
-    borne = {(report["name_key"], report["call_sign"]) for report in found}
-    signed = reports.find(connection, versions, "call_sign", distinct(found, "call_sign"))
-    found += [r for r in signed if not r["imo"] and (r["name_key"], r["call_sign"]) in borne]
-    return distinct(found, "vessel_id")
+    near = {pair[side] for pair in hulls.likely(connection, watched) for side in hulls.HULL_IDS}
+    found = {
+        vessel_id
+        for vessel_ids in hulls.vessel_ids(connection, near.union(watched)).values()
+        for vessel_id in vessel_ids
+    }
+    apart = hulls.ruled_apart(connection)
+    namesakes = """
+        SELECT DISTINCT o.vessel_id, o.hull_id, w.hull_id AS watched_hull_id FROM vessel_history w
+        JOIN vessel_history o ON o.call_sign = w.call_sign AND o.name_key = w.name_key
+        WHERE w.hull_id IN :keys AND o.imo IS NULL AND o.hull_id <> w.hull_id"""
+    found.update(
+        row["vessel_id"]
+        for row in rows_for(connection, _Namesake, namesakes, watched)
+        if {row["hull_id"], row["watched_hull_id"]} not in apart
+    )
+    return sorted(found)
 
 
-def watched_changes(connection: Connection, batch_id: int) -> list[Row]:
-    """The batch's changes to watched vessels, shaped like `changes.logged`."""
+def watched_changes(connection: Connection, batch_id: int) -> list[changes.Change]:
     ids = watched_ids(connection)
     return list(changes.logged(connection, batch_id=batch_id, vessel_ids=ids)) if ids else []

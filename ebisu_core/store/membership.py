@@ -17,9 +17,10 @@ from ebisu_core.store import hull_candidates as candidates
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
 from ebisu_core.store.dialects import dialect_of
-from ebisu_core.store.hull_candidates import ONE_LACKS_AN_IMO, PAIR, ends
+from ebisu_core.store.hull_candidates import PAIR, ends, reports_of
 from ebisu_core.store.hull_tables import HullEvidence, HullMember
 from ebisu_core.store.tables import ARRIVALS, BLOCK
+from ebisu_core.vessels.distinct import to_json
 
 #: Hulls span sources, so one writer at a time derives them, and sees all that the last committed.
 #: It is the change log's lock, since two locks could be taken in either order, and deadlock.
@@ -44,18 +45,18 @@ def update(connection: Connection, block: range, moment: int, *spans: pl.DataFra
     dialect_of(connection).lock(connection, LOCK)
     vessel_ids = touched["vessel_id"].drop_nulls().unique()
     stored = bulk.read_block(connection, HullEvidence, "vessel_id", _EVERY_ID)
-    report_ids = pl.concat([touched["report_id"], _reports_of(connection, vessel_ids)])
-    shared = candidates.shared_values(connection, report_ids, ONE_LACKS_AN_IMO)
+    report_ids = pl.concat([touched["report_id"], reports_of(connection, vessel_ids)])
+    shared = candidates.shared_values(connection, report_ids)
 
     # A value that gained or lost a bearer weighs differently for the others too.
     near = pl.col(PAIR).is_in(shared["vessel_id"].implode())
     own = pl.col(PAIR).is_in(vessel_ids.implode())
     outdated = stored.filter(pl.all_horizontal(near) | pl.any_horizontal(own))
-    chosen = pl.concat([candidates.pairs(shared), outdated.select(PAIR)])
+    chosen = pl.concat([candidates.linkable(shared), outdated.select(PAIR)])
     if len(chosen):
-        theirs = _reports_of(connection, ends(chosen))
-        shared = candidates.shared_values(connection, theirs, ONE_LACKS_AN_IMO)
-        chosen = candidates.pairs(shared).join(chosen, on=PAIR, how="semi")
+        theirs = reports_of(connection, ends(chosen))
+        shared = candidates.shared_values(connection, theirs)
+        chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
     kept = stored.join(outdated, on=PAIR, how="anti")
     return _rewrite(connection, vessel_ids, stored, kept, chosen, shared)
 
@@ -72,9 +73,9 @@ def rebuild(connection: Connection, block: range = _EVERY_ID) -> int:
         last=block[-1],
     ).to_series()
     stored = bulk.read_block(connection, HullEvidence, "vessel_id", _EVERY_ID)
-    shared = candidates.shared_values(connection, None, ONE_LACKS_AN_IMO)
+    shared = candidates.shared_values(connection, None)
     return _rewrite(
-        connection, vessel_ids, stored, stored.clear(), candidates.pairs(shared), shared
+        connection, vessel_ids, stored, stored.clear(), candidates.linkable(shared), shared
     )
 
 
@@ -104,7 +105,9 @@ def _rewrite(
     # A report without an IMO number may belong to a vessel that has one.
     numbered = _numbered(connection, ends(chosen)).drop_nulls("imo")["vessel_id"]
     chosen = chosen.filter(~pl.all_horizontal(pl.col(PAIR).is_in(numbered.implode())))
-    wanted = pl.concat([kept, candidates.weighed(connection, chosen, shared)])
+    weighed = candidates.weighed(connection, chosen, shared)
+    rows = [(*pair.vessel_ids, pair.score, to_json(pair.reasons)) for pair in weighed]
+    wanted = pl.concat([kept, pl.DataFrame(rows, stored.schema, orient="row")])
     changed = bulk.sync(connection, HullEvidence, "vessel_id", stored, wanted)
     differing = pl.concat([stored, wanted]).unique(keep="none")
     return changed + _regroup(connection, pl.concat([vessel_ids, ends(differing)]), wanted)
@@ -200,12 +203,6 @@ def _around(connection: Connection, sides: Iterable[str]) -> pl.Series:
         imos |= column(f"SELECT f.imo FROM {_SPANS} WHERE p.vessel_id IN :keys", found - {None})
         found |= column(bearers, imos - {None})
     return pl.Series("vessel_id", list(found - {None}), pl.Int64)
-
-
-def _reports_of(connection: Connection, vessel_ids: pl.Series) -> pl.Series:
-    condition, values = bulk.holds(connection, vessel_ids)
-    sql = f"SELECT report_id FROM report_spans WHERE {condition}"
-    return bulk.query(connection, sql, pl.Schema({"report_id": pl.Int64}), **values).to_series()
 
 
 def _numbered(connection: Connection, vessel_ids: pl.Series) -> pl.DataFrame:

@@ -34,6 +34,7 @@ def prepare(connection: Connection) -> None:
     if revision == REVISIONS[-1]:
         return
     if revision is None:
+        _refuse_taken_names(connection)
         # A test holds that this equals running every migration, which takes far longer.
         METADATA.create_all(connection, checkfirst=False)
         VERSION.create(connection)
@@ -56,6 +57,17 @@ def migrate(connection: Connection, revision: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)
+
+
+def _refuse_taken_names(connection: Connection) -> None:
+    """In a database that Ebisu has never opened, whatever has one of its names is not its own."""
+    found = inspect(connection)
+    taken = {name.lower() for name in (*found.get_table_names(), *found.get_view_names())}
+    if clashes := taken & {*METADATA.tables, *views.definitions(dialect_of(connection))}:
+        raise EbisuError(
+            f"this database already has {', '.join(sorted(clashes))}, and Ebisu needs the name "
+            "for its own table or view. Rename yours, or give Ebisu a database of its own."
+        )
 
 
 def _revision(connection: Connection) -> str | None:

@@ -32,8 +32,20 @@ def fill(project):
     project.load(JANUARY, "2025-01-02", source="b")
     project.load(FEBRUARY, "2025-02-02", source="b")
     project.cli("rollback", "--source", "b")
-    project.cli("note", imo(0), "Seen in port", "--tag", "checked")
-    project.cli("watch", imo(2))
+    write(project, "analyst_notes", imo=imo(0), text="Seen in port")
+    write(project, "analyst_tags", imo=imo(0), tag="checked")
+    write(project, "analyst_watches", imo=imo(2))
+    first, second = sorted(vessel["vessel_id"] for vessel in project.vessels("--source", "b"))[2:]
+    write(project, "analyst_rulings", one=str(first), other=str(second), is_same=False)
+
+
+def write(project, table, **row):
+    """Adds a row to one of the analyst's tables, which needs none of the analysis commands."""
+    values = ", ".join(f":{column}" for column in row)
+    columns = ", ".join(row)
+    project.sql(
+        f"INSERT INTO {table} ({columns}, created_at) VALUES ({values}, CURRENT_TIMESTAMP)", **row
+    )
 
 
 def contents(project):

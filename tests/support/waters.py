@@ -6,6 +6,7 @@ They are imported once for each database and shared, so no test may change them.
 import pytest
 
 from support import TABLE, Project, imo, vessel
+from support.stored import write
 
 _COLUMNS = TABLE["columns"] | {"mmsi": "MMSI", "previous_names": "Former", "status": "Status"}
 _REGISTRY = TABLE | {"columns": _COLUMNS}
@@ -23,20 +24,20 @@ SOURCES = {
 }
 
 
-def _ship(number, **cells):
+def _vessel(number, **cells):
     cells = {header.replace("_", " "): value for header, value in cells.items()}
     return vessel(number, **{"MMSI": "", "Former": "", "Status": ""} | cells)
 
 
 def _listed(number, **cells):
-    return _ship(number, **{"Flag": "", "Call_sign": "", "Owner": "", "To": ""} | cells)
+    return _vessel(number, **{"Flag": "", "Call_sign": "", "Owner": "", "To": ""} | cells)
 
 
 _STEADY = [
-    _ship(0, MMSI="224000001", Former="OLD ALFA", Owner="Alfa Holdings S.A."),
-    *map(_ship, (2, 3, 6, 9, 10, 11, 12, 13, 16)),
-    _ship(4, To="2024-12-31"),
-    _ship(5, IMO=""),
+    _vessel(0, MMSI="224000001", Former="OLD ALFA", Owner="Alfa Holdings S.A."),
+    *map(_vessel, (2, 3, 6, 9, 10, 11, 12, 13, 16)),
+    _vessel(4, To="2024-12-31"),
+    _vessel(5, IMO=""),
 ]
 _LONG_LISTED = [
     _listed(4),
@@ -48,25 +49,25 @@ _LONG_LISTED = [
 _MARKUP = '<img src=x onerror="document.title=1"><b>BOLD</b>'
 
 VERSIONS = {
-    ("a", "2024-06-01"): [*_STEADY, _ship(1), _ship(14)],
+    ("a", "2024-06-01"): [*_STEADY, _vessel(1), _vessel(14)],
     ("a", "2025-06-01"): [
         *_STEADY,
-        _ship(1, Name="ZULU", Flag="PAN", Call_sign="HO001", Owner="Shell Co"),
-        _ship(15, From="2024-10-01"),
-        _ship(17, Name=_MARKUP, Owner=_MARKUP),
-        _ship(18, Name="=1+2"),
+        _vessel(1, Name="ZULU", Flag="PAN", Call_sign="HO001", Owner="Shell Co"),
+        _vessel(15, From="2024-10-01"),
+        _vessel(17, Name=_MARKUP, Owner=_MARKUP),
+        _vessel(18, Name="=1+2"),
     ],
     ("b", "2025-05-01"): [
-        _ship(0, Name="F/V Alfa", Flag="Spain"),
-        *map(_ship, (1, 5, 7)),
-        _ship(6, IMO=imo(66)),
-        _ship(8, IMO=imo(7)),
-        _ship(9, Name="JULIETT II", To="2024-12-31"),
-        _ship(16, Name="QUEBEC STAR"),
-        *map(_ship, (17, 18)),
+        _vessel(0, Name="F/V Alfa", Flag="Spain"),
+        *map(_vessel, (1, 5, 7)),
+        _vessel(6, IMO=imo(66)),
+        _vessel(8, IMO=imo(7)),
+        _vessel(9, Name="JULIETT II", To="2024-12-31"),
+        _vessel(16, Name="QUEBEC STAR"),
+        *map(_vessel, (17, 18)),
     ],
-    ("c", "2025-04-01"): [_ship(0, Name="alfa", Flag="ES", To=""), _ship(19, IMO="")],
-    ("pledge", "2025-04-01"): [_ship(2)],
+    ("c", "2025-04-01"): [_vessel(0, Name="alfa", Flag="ES", To=""), _vessel(19, IMO="")],
+    ("pledge", "2025-04-01"): [_vessel(2)],
     ("iuu", "2024-06-01"): [*_LONG_LISTED, _listed(3)],
     ("iuu", "2025-06-01"): [
         *_LONG_LISTED,
@@ -86,8 +87,9 @@ def _filled(folder, database=None):
         for (source, day), rows in VERSIONS.items():
             file = project.write(rows, f"{source}_{day}.csv")
             assert project.load(file, day, source=source)["status"] == "imported"
-        project.cli("watch", imo(17), "--reason", _MARKUP)
-        project.cli("note", imo(17), _MARKUP, "--tag", "<i>odd</i>")
+    write(project, "analyst_watches", imo=imo(17), reason=_MARKUP)
+    write(project, "analyst_notes", imo=imo(17), text=_MARKUP)
+    write(project, "analyst_tags", imo=imo(17), tag="<i>odd</i>")
     project.markup = _MARKUP
     return project
 

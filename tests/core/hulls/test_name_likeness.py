@@ -17,6 +17,7 @@ def form(name):
         ("OLD SPRAT 08", "F/V Old Sprat No. 8", names.SAME),
         ("OLD SPRAT VIII", "OLD SPRAT 008", names.SAME),
         ("0LD SPRAT 1O1", "OLD SPRAT 101", names.SAME),
+        ("大鱼9号", "DA YU No. 9", names.SAME),
         ("RED HERR1NG 7", "RED HERRING 7", names.SAME),
         ("OLD S\N{CYRILLIC CAPITAL LETTER ER}RAT", "OLD SPRAT", names.SAME),
         ("Красная сельдь", "KRASNAJA SELD", names.RESPELT),

@@ -13,7 +13,7 @@ from sqlalchemy import inspect
 
 from ebisu_core.store import schema, views
 from ebisu_core.store.database import Database
-from support import Project, edit, postgres, stored
+from support import Project, edit, imo, postgres, stored
 
 
 def holds(found, kept):
@@ -127,3 +127,16 @@ def test_a_backup_restores_whole(project, tmp_path, request):
         elsewhere = Project(tmp_path / "elsewhere", url)
         elsewhere.cli("verify")
         assert holds(stored.contents(elsewhere), kept)
+
+
+def test_the_first_command_after_an_upgrade_finds_the_hulls_even_if_it_only_reads(project):
+    restored(project, "0001")
+    project.sql("UPDATE report_fields SET imo = NULL WHERE report_id > 2000000000")
+    found = project.vessels("--source", "b")
+    assert [(v["imo"], v["hull_id"]) for v in found] == [(None, imo(n)) for n in range(4)]
+
+
+def test_a_users_own_view_is_never_replaced(project):
+    project.sql("CREATE VIEW vessel_history AS SELECT 1 AS source_id")
+    assert "already has vessel_history" in project.cli("status", exit_code=1).output
+    assert project.sql("SELECT * FROM vessel_history") == [(1,)]
