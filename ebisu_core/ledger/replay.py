@@ -9,7 +9,7 @@ from sqlmodel import select
 from ebisu_core.history import ids, sets
 from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
-from ebisu_core.ledger import Ledger, change_log, keys, layouts, notices, spans, states
+from ebisu_core.ledger import Ledger, change_log, keys, layouts, losses, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
 from ebisu_core.store import bulk, membership
 from ebisu_core.store.tables import (
@@ -49,11 +49,14 @@ class Replay:
         timeline.rewind(moment)
 
         batches = self.records.batches
-        summaries, changes = [], [change_log.LOGGED.to_frame()]
+        of_source = select(Batch).where(Batch.source_id == source_id)
+        counted = {batch.batch_id: batch for batch in self.session.exec(of_source)}
+        summaries = [counted[record.record_id] for record in batches if record.moment < moment]
+        changes = [change_log.LOGGED.to_frame()]
         for previous, record in zip([None, *batches], batches, strict=False):
             if record.moment >= moment:
                 log.info("%s: comparing the version of %s", self.source.name, record.data_date)
-                summary, found = self._batch(timeline, record, previous)
+                summary, found = self._batch(timeline, record, previous, summaries)
                 summaries.append(summary)
                 changes.append(found)
 
@@ -68,7 +71,7 @@ class Replay:
         self.ledger.rewritten["spans"] += spans.save(
             self.session, source_id, stored, wanted, moment
         )
-        self._write_summaries(summaries, moment)
+        self._write_summaries(counted, summaries)
         logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
@@ -78,7 +81,7 @@ class Replay:
         return None
 
     def _batch(
-        self, timeline: Timeline, record: Record, previous: Record | None
+        self, timeline: Timeline, record: Record, previous: Record | None, earlier: list[Batch]
     ) -> tuple[Batch, pl.DataFrame]:
         members = sets.unpack_ids(self.records.members(record))
         step = timeline.advance(record.moment, members, partial=record.is_partial)
@@ -113,6 +116,7 @@ class Replay:
                 *notices.of_layout(self.ledger, record, previous, reworded, vessels),
                 *notices.of_comparison(compared),
                 *notices.of_shared_keys(step.shared),
+                *losses.notices([batch.vessels for batch in earlier], vessels, compared.delisted),
             ],
         )
         weak = pl.col("vessel_id").is_in(self._known_by_name(step).implode())
@@ -138,15 +142,11 @@ class Replay:
         paired = step.pairs.filter(pl.col("paired_on").is_in(weak_steps))
         return pl.concat([known["vessel_id"], paired["vessel_id"]])
 
-    def _write_summaries(self, summaries: list[Batch], moment: int) -> None:
-        moments = {record.record_id: record.moment for record in self.records.all}
-        of_source = select(Batch).where(Batch.source_id == self.source.source_id)
-        stored = {batch.batch_id: batch for batch in self.session.exec(of_source)}
+    def _write_summaries(self, stored: dict[int, Batch], summaries: list[Batch]) -> None:
+        """Makes the `summaries`, which are in order, the source's only ones."""
         before = {batch_id: batch.model_dump() for batch_id, batch in stored.items()}
-
-        wanted = {key: batch for key, batch in stored.items() if moments[key] < moment}
-        wanted |= {summary.batch_id: self.session.merge(summary) for summary in summaries}
-        current = max(wanted, key=moments.__getitem__, default=None)
+        wanted = {summary.batch_id: self.session.merge(summary) for summary in summaries}
+        current = next(reversed(wanted), None)
         for batch_id, batch in wanted.items():
             batch.is_current = batch_id == current
         for batch_id in stored.keys() - wanted.keys():

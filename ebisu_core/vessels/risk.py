@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 HIGH = 0.5
 
 #: Each rule's weight and reason. A score is the sum of the weights that apply, at most 1.
+#: A reason has no colon, since that is where its facts begin.
 RULES: dict[str, tuple[float, str]] = {
     "relisted": (0.9, "listed again on an IUU or sanctions list"),
     "listed": (0.8, "listed on an IUU or sanctions list"),
     "imo_changed": (0.7, "IMO number changed"),
-    "maybe_listed": (0.5, "perhaps newly listed: only its listings tie it to the former name"),
+    "maybe_listed": (0.5, "perhaps newly listed, as only listings tie it to its former name"),
     "renamed": (0.3, "renamed"),
     "reflagged": (0.3, "reflagged"),
     "returned": (0.2, "returned after removal"),
