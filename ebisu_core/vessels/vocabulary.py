@@ -1,4 +1,4 @@
-"""What registries call their columns."""
+"""What registries, and users in their own lists, call their columns."""
 
 import re
 
@@ -6,12 +6,13 @@ from anyascii import anyascii
 
 _NUMBER = "(no|nr|num|number|numero)"
 _VESSEL = "(vessel|ship|boat|buque|navire|embarcacion|embarcacao)"
+_REGISTER = "(ccsbt|ffa|gfcm|iattc|iccat|iotc|npfc|wcpfc|rfmo|register)"
 _FORMER = "(prev|previous|former|old|last|ex|anterior)"
 
 #: For each field, and each part of an authorisation, phrases in its header: the surest first.
 #: An earlier field has the first pick of the columns.
 _PHRASES = {
-    "imo": ["imo|omi", "uvi|lloyds?"],
+    "imo": ["imo|omi", f"uvi|lloyds?|lr {_NUMBER}"],
     "mmsi": ["mmsi"],
     "call_sign": [
         "ircs|call ?sign|indicatif|indicativo|de llamada|rufzeichen|kallesignal",
@@ -19,10 +20,11 @@ _PHRASES = {
     ],
     "previous_names": [f"{_FORMER} ({_VESSEL} )?names?|name {_FORMER}"],
     "previous_flags": [f"{_FORMER} flags?( states?)?$|{_FORMER} flag if any|flag .* {_FORMER}"],
-    "flag": ["flag|bandera|pabellon|pavillon|bandeira|flagge?", "country of registration|^country"],
+    "flag": ["flag|bandera|pabellon|pavillon|bandeira|flagge?", "country of registration"],
     "name": [
         f"{_VESSEL} name|(name|nombre|nome?) (of |the |fishing |del? |la |d[uoa] )*{_VESSEL}",
-        f"^({_VESSEL}|name|nombre|nome?|navn|naam)$",
+        f"^(fishing )?{_VESSEL}$",
+        "^(name|nombre|nome?|navn|naam)$",
     ],
     "external_marking": ["ext(ernal)? (mark|marking|reference)s?|port letters|pln"],
     "port": [
@@ -42,7 +44,7 @@ _PHRASES = {
     "owner": ["^(vessel |registered )?owners?( company)?( name)?$", "owners?|armador|armateur"],
     "operator": ["^operators?( company)?( name)?$"],
     "status": ["currently (listed|authori[sz]ed)|^(active|authori[sz]ed)$", "status|estado"],
-    "registry_id": [f"cfr|vid|serial {_NUMBER}|{_VESSEL} (id|{_NUMBER})|^id$", "id"],
+    "registry_id": [f"cfr|vid|({_REGISTER}|{_VESSEL}) (id|{_NUMBER})|{_REGISTER} serial"],
     "registration": [
         f"^(vessel |nat |national )?reg(istration|istry)? ?{_NUMBER}$|^registration$|matricula",
         f"reg(istration)? {_NUMBER}",
@@ -58,6 +60,8 @@ _PHRASES = {
     "scope": ["species", "fishery"],
 }
 SLOTS = list(_PHRASES)
+#: Less sure still: in a list that is not all about vessels, these may be about something else.
+_VAGUE = {"flag": ["^country"], "registry_id": [f"serial {_NUMBER}|^id$", "id"]}
 
 _ABOUT_OTHERS = "address|master|nationality|charter\\w*|beneficial|photo\\w*|indicator|auxiliary"
 _MEASURE_PARTS = "units?|type"
@@ -67,6 +71,8 @@ _UNLESS = {
     **dict.fromkeys(("from", "to"), "event"),
     **dict.fromkeys(("owner", "operator"), f"country|id|{_NUMBER}|phone|e ?mail"),
     "flag": "owner|operator|built|construction|importation|authori[sz]ing|submitted",
+    "imo": "owner|operator|company|manager",
+    "previous_names": "^last name$|owner",
     "gear": "subsidiary",
     "registry_id": "owner|operator|shipyard|type|flag|country|port|licen[cs]e|permit",
     "registration": "owner|company",
@@ -90,15 +96,30 @@ def says(header: str, phrase: str) -> bool:
     return re.search(rf"\b({phrase})\b", words(header)) is not None
 
 
-def rank(slot: str, header: str) -> int | None:
+def rank(slot: str, header: str, *, vague: bool = True) -> int | None:
     """How surely a header names this field, 0 being surest; None if it does not."""
-    return next((n for n, phrase in enumerate(_PHRASES[slot]) if says(header, phrase)), None)
+    phrases = _PHRASES[slot] + (_VAGUE.get(slot, []) if vague else [])
+    fitting = (says(header, phrase) or _is_run_together(header, phrase) for phrase in phrases)
+    return next((place for place, fits in enumerate(fitting) if fits), None)
+
+
+def is_about_another(slot: str, header: str) -> bool:
+    return says(header, "|".join(filter(None, [_ABOUT_OTHERS, _UNLESS.get(slot)])))
+
+
+def is_about_the_past(slot: str, header: str) -> bool:
+    return not slot.startswith("previous") and says(header, _FORMER)
 
 
 def rules_out(slot: str, header: str) -> bool:
-    former = "" if slot.startswith("previous") else _FORMER
-    return says(header, "|".join(filter(None, [_ABOUT_OTHERS, former, _UNLESS.get(slot)])))
+    return is_about_another(slot, header) or is_about_the_past(slot, header)
 
 
 def names(slot: str, header: str) -> bool:
     return rank(slot, header) is not None and not rules_out(slot, header)
+
+
+def _is_run_together(header: str, phrase: str) -> bool:
+    """As in `IMONUMBER`, `vesselname` and `I.M.O.`."""
+    whole = f"{_VESSEL}?({re.sub(' [?]?', '', phrase)}){_NUMBER}?"
+    return re.fullmatch(whole, words(header).replace(" ", "")) is not None
