@@ -71,7 +71,7 @@ class Dossier(Risk):
     changes: list[CitedChange]
     change_count: int
     conflicts: list[Row]
-    leads: list[Row]
+    leads: list[leads.Lead]
     caveats: list[str]
 
 
@@ -83,7 +83,7 @@ def of(connection: Connection, given: str, config: Config) -> Dossier | None:
     if not (found := histories[hull_id]):
         return None
     hull, label = standing.of(found, versions), vessels.label(found)
-    alike = leads.find(connection, versions, {0: leads.Marks.of(found)}, listed=True)[0]
+    alike = leads.of_hull(connection, versions, found)
     links = hulls.links(connection, hull_id)
     sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
     own = change_pages.Filter(vessel_ids=list(sources))

@@ -1,67 +1,106 @@
 """Reads a user's own list of vessels, whatever it calls its columns."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-import polars as pl
-
-from ebisu_analysis import clues
-from ebisu_core.errors import ConfigError, suggest
+from ebisu_analysis import given
+from ebisu_analysis.given import Given
+from ebisu_core.errors import ConfigError, Refused, suggest
+from ebisu_core.intake.margins import without_margins
 from ebisu_core.intake.tables import read_table
-from ebisu_core.queries.rows import Row
 from ebisu_core.text import ROW, fold
-
-#: The likeliest spelling first: in a list of suppliers, `Name` may be the company's.
-SPELLINGS = {
-    "imo": "IMO, IMO number, IMO no, IMO nr, IMO num, vessel IMO, ship IMO, vessel IMO number,"
-    " IMO LR number, IMO UVI, IMO UVI number, UVI, Lloyds number, OMI, numero OMI, numero IMO,"
-    " numéro OMI, numéro IMO, número OMI, número IMO",
-    "name": "vessel name, ship name, boat name, name of vessel, name of ship, vessel, ship, boat,"
-    " fishing vessel, buque, navire, name, nombre, nom",
-    "flag": "flag, flag state, vessel flag, ship flag, flag code, flag country, current flag,"
-    " country of registration, bandera, pabellon, pabellón, pavillon",
-    "call_sign": "call sign, IRCS, radio call sign, international radio call sign, RCS,"
-    " vessel call sign, call sign IRCS, IRCS call sign, indicatif",
-    "mmsi": "MMSI, MMSI number, MMSI no, vessel MMSI",
-}
+from ebisu_core.vessels import vocabulary
 
 #: A single column that starts like this has no header.
-_BARE_IMO = re.compile(r"(?i)(IMO\W*)?[0-9]{7}")
+_BARE_IMO = re.compile(r"(?i)\W*(IMO\W*)?[0-9]{7}\W*")
+#: What a row was once known by is checked too, as in a column `Previous call sign`.
+_ALSO_PAST = ("call_sign", "mmsi", "registration")
+
+
+@dataclass(frozen=True)
+class FleetRow:
+    number: int
+    #: Each field's cell, from the first column that holds the field.
+    cells: dict[str, str | None]
+    given: Given
 
 
 @dataclass(frozen=True)
 class FleetFile:
-    #: The header that each field was read from.
-    columns: dict[str, str]
-    #: A clue for each row, with its `row` number and the cells as `given`.
-    rows: list[Row]
+    #: Each header that was read, and its field. The surest header of a field comes first.
+    columns: list[tuple[str, str]]
+    unread: list[str]
+    rows: list[FleetRow]
+
+    def caveats(self) -> list[str]:
+        left = ", ".join(map(repr, self.unread))
+        return [f"Columns not read: {left}. --column says what one holds."] if left else []
 
 
 def read(
-    data: bytes, named: Mapping[str, str] | None = None, sheet: str | None = None
+    data: bytes,
+    named: Sequence[tuple[str, str]] = (),
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> FleetFile:
-    """`named` gives the headers of fields whose spelling is not a common one."""
-    named = named or {}
-    spellings = {field: common.split(", ") for field, common in SPELLINGS.items()}
-    expected = [*named.values(), *(header for common in spellings.values() for header in common)]
-    table = read_table(data, expected=expected, sheet=sheet)
+    """`named` gives a header and its field, for headers that are not common ones."""
+    table_of = partial(read_table, data, sheet=sheet, encoding=encoding)
+    try:
+        table = table_of(expected=partial(_is_header, {fold(header) for header, _ in named}))
+    except Refused as refusal:
+        raise Refused(re.sub("`(encoding|sheet)`", r"--\1", str(refusal))) from None
     if not named and table.width == 2 and _BARE_IMO.fullmatch(table.columns[1]):
-        table = read_table(data, header=["IMO"], sheet=sheet)
-    headers = {fold(header): header for header in reversed(table.columns) if header != ROW}
-    columns = {}
-    for field, common in spellings.items():
-        tried = [named[field]] if field in named else common
-        if found := [headers[fold(header)] for header in tried if fold(header) in headers]:
-            columns[field] = found[0]
-        elif field in named:
-            advice = suggest(named[field], headers.values())
-            raise ConfigError(f"the file has no column {named[field]!r}. {advice}")
-    if not columns.keys() - {"flag"}:
+        table = table_of(header=["IMO"])
+    table = without_margins(table)
+    headers = [header for header in table.columns if header != ROW]
+    columns = _columns(headers, named)
+    if all(field == "flag" for _, field in columns):
         raise ConfigError(
-            "found no column for an IMO number, a name, a call sign or an MMSI among "
-            f"{', '.join(map(repr, table.columns[1:]))}. Name one, as in --column imo=HEADER."
+            "found no column for an IMO number, a name or another identifier among "
+            f"{', '.join(map(repr, headers))}. Name one, as in --column imo=HEADER."
         )
-    given = pl.DataFrame({field: table[header] for field, header in columns.items()})
-    read_rows = zip(table[ROW], given.to_dicts(), clues.read(given), strict=True)
-    return FleetFile(columns, [clue | {"row": n, "given": cells} for n, cells, clue in read_rows])
+    first = {field: header for header, field in reversed(columns)}
+    cells = table.select(**{field: first[field] for field in given.FIELDS if field in first})
+    rows = map(FleetRow, table[ROW], cells.to_dicts(), given.read(table.drop(ROW), columns))
+    return FleetFile(columns, [h for h in headers if h not in dict(columns)], list(rows))
+
+
+def _is_header(named: set[str], cell: str) -> bool:
+    """`IMO 4000010` is a value, though it has a header's word."""
+    return fold(cell) in named or (
+        not re.search("[0-9]{3}", cell) and any(_ranks(field, [cell]) for field in given.FIELDS)
+    )
+
+
+def _columns(headers: list[str], named: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    by_fold = {fold(header): header for header in reversed(headers)}
+    for header, _ in named:
+        if fold(header) not in by_fold:
+            raise ConfigError(f"the file has no column {header!r}. {suggest(header, headers)}")
+    columns = [(by_fold[fold(header)], field) for header, field in named]
+    for field in given.FIELDS:
+        if field not in (name for _, name in named):
+            ranks = _ranks(field, [header for header in headers if header not in dict(columns)])
+            columns += [(header, field) for header in _chosen(field, ranks)]
+    return columns
+
+
+def _ranks(field: str, headers: list[str]) -> dict[str, int]:
+    return {
+        header: rank
+        for header in headers
+        if (rank := vocabulary.rank(field, header, vague=False)) is not None
+        and not vocabulary.is_about_another(field, header)
+        and (field in _ALSO_PAST or not vocabulary.is_about_the_past(field, header))
+    }
+
+
+def _chosen(field: str, ranks: Mapping[str, int]) -> list[str]:
+    """The surest headers: beside `Vessel`, a plain `Name` may be the supplier's."""
+    surest = [header for header, rank in ranks.items() if rank == min(ranks.values())]
+    surest.sort(key=lambda header: len(vocabulary.words(header).split()))
+    # A row has one IMO number and one flag. `IMO type` and `Flag since` hold neither.
+    return surest[:1] if field in ("imo", "flag") else surest

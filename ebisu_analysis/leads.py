@@ -1,106 +1,108 @@
-"""Leads: likenesses between a listed vessel and another that no IMO number confirms."""
+"""Leads: a listed hull and another that are alike, and are not known to be one."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Self, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import entries
-from ebisu_core.queries import reports
-from ebisu_core.queries.rows import Row, distinct, grouped
-from ebisu_core.queries.versions import Versions, is_baddie
+from ebisu_analysis import marks, standing, vessels
+from ebisu_analysis.likeness import FLAG, Likeness, compare
+from ebisu_analysis.marks import Marks
+from ebisu_analysis.matcher import Listed
+from ebisu_analysis.standing import Standing
+from ebisu_analysis.vessels import Brief, Vessel
+from ebisu_core.queries import hulls, reports
+from ebisu_core.queries.reports import Report
+from ebisu_core.queries.versions import Versions
 
-Key = TypeVar("Key")
+MOST = 5
 
-
-@dataclass(frozen=True)
-class Marks:
-    """All that a vessel has been known by."""
-
-    vessel_ids: frozenset[int]
-    imos: frozenset[str]
-    names: frozenset[str]
-    #: Present names too, each with a spelling.
-    all_names: Mapping[str, str]
-    call_signs: frozenset[str]
-    mmsis: frozenset[str]
-
-    @classmethod
-    def of(cls, found: list[Row], clue: Row | None = None) -> Self:
-        """From a vessel's reports, and from what a user's file says of it."""
-        said = [clue] if clue else []
-        present = [report for report in found if report["stands"]] + said or found
-        previous = {k: name for r in found for k, name in r["previous_name_keys"].items()}
-        return cls(
-            frozenset(distinct(found, "vessel_id")),
-            frozenset(distinct(found + said, "imo")),
-            frozenset(distinct(present, "name_key")),
-            previous | {r["name_key"]: r["name"] for r in found + said if r["name_key"]},
-            frozenset(distinct(found + said, "call_sign")),
-            frozenset(distinct(found + said, "mmsi")),
-        )
-
-    @property
-    def all(self) -> frozenset[str]:
-        return self.call_signs.union(self.all_names, self.mmsis)
-
-    def likeness(self, other: Self) -> dict[str, str]:
-        """What the two have in common, unless their IMO numbers settle the matter."""
-        if self.vessel_ids & other.vessel_ids or self.imos & other.imos:
-            return {}
-        radio = {"call sign": self.call_signs & other.call_signs, "MMSI": self.mmsis & other.mmsis}
-        shared = {what: min(values) for what, values in radio.items() if values}
-        # Two hulls often have one name. One call sign on two hulls is worth a look.
-        if self.imos and other.imos and not shared:
-            return {}
-        if names := self.names & other.names:
-            return {"name": other.all_names[min(names)]} | shared
-        if former := self.all_names.keys() & other.all_names.keys():
-            return {"former name": other.all_names[min(former)]} | shared
-        return shared
+#: The hulls that are like something, each with how.
+Alike = Mapping[str, Likeness]
 
 
-def find(
-    connection: Connection, versions: Versions, sought: Mapping[Key, Marks], *, listed: bool
-) -> dict[Key, list[Row]]:
-    """For each vessel sought, the entries like it, on the BADDIE lists or on all the others."""
-    alike = (r for r in _alike(connection, versions, sought.values()) if is_baddie(r) == listed)
-    found = reports.find(connection, versions, "vessel_id", distinct(alike, "vessel_id"))
-    known = entries.by_vessel(found, versions)
-    marks = {key: Marks.of(history) for key, history in grouped(found, "vessel_id").items()}
-    bearers: dict[str, set[int]] = {}
-    for vessel_id, own in marks.items():
-        for mark in own.all:
-            bearers.setdefault(mark, set()).add(vessel_id)
+class Matched(Brief):
+    """A vessel that stands for its hull, and what ties that hull to the one in question."""
 
-    def leads(own: Marks) -> list[Row]:
-        near = sorted({vessel_id for mark in own.all for vessel_id in bearers.get(mark, ())})
-        matched = [
-            entries.brief(known[vessel_id]) | {"matched_on": list(likeness), "shared": likeness}
-            for vessel_id in near
-            if (likeness := own.likeness(marks[vessel_id]))
-        ]
-        return sorted(matched, key=lambda lead: (not lead["in_force"], -strength(lead)))
-
-    return {key: leads(own) for key, own in sought.items()}
+    matched_on: list[str]
+    shared: dict[str, str]
+    reasons: list[str]
 
 
-def strength(lead: Row) -> int:
-    return sum({"former name": 1, "name": 2}.get(what, 3) for what in lead["matched_on"])
+class Lead(Matched):
+    score: float
 
 
-def _alike(connection: Connection, versions: Versions, sought: Iterable[Marks]) -> list[Row]:
-    every = list(sought)
-    names = {name for marks in every for name in marks.all_names}
-    wanted: dict[reports.Indexed, Iterable[object]] = {
-        "name_key": names,
-        "report_id": reports.formerly_named(connection, names),
-        "call_sign": {sign for marks in every for sign in marks.call_signs},
-        "mmsi": {mmsi for marks in every for mmsi in marks.mmsis},
+class Pairs:
+    """Judges pairs of hulls, of which one is among `hull_ids`."""
+
+    def __init__(self, connection: Connection, hull_ids: Collection[str]) -> None:
+        self._apart = hulls.ruled_apart(connection)
+        self._in_review: dict[str, set[str]] = {}
+        for pair in hulls.likely(connection, hull_ids) if hull_ids else ():
+            one, other = pair["hull_id"], pair["other_hull_id"]
+            self._in_review.setdefault(one, set()).add(other)
+            self._in_review.setdefault(other, set()).add(one)
+
+    def in_review(self, hull_id: str) -> set[str]:
+        """The hulls that linking finds likely to be this one."""
+        return self._in_review.get(hull_id, set())
+
+    def are_ruled_apart(self, one: str, other: str) -> bool:
+        return frozenset((one, other)) in self._apart
+
+    def leads(
+        self, hull_id: str, own: Marks, candidates: Iterable[str], known: Mapping[str, Marks]
+    ) -> Alike:
+        """Those of the `known` hulls, among the candidates or in review, that this one may be."""
+        found, in_review = {}, self.in_review(hull_id)
+        for other in {*candidates, *in_review} - {hull_id}:
+            if other in known and not self.are_ruled_apart(hull_id, other):
+                alike = compare(own, known[other])
+                # Two hulls often have one name. One call sign on two hulls is worth a look.
+                is_namesake = own.imo and known[other].imo and not alike.has_code
+                if not is_namesake and (other in in_review or alike.is_lead(has_own_identity=True)):
+                    found[other] = alike
+        return found
+
+
+def of_hull(connection: Connection, versions: Versions, found: list[Report]) -> list[Lead]:
+    """The listed hulls that the hull with these reports may be, the gravest first."""
+    hull_id, listed = found[0]["hull_id"], Listed(connection, versions)
+    own = marks.of_hulls(connection, versions, [hull_id])[hull_id]
+    alike = Pairs(connection, [hull_id]).leads(hull_id, own, listed.like(own), listed.marks)
+    return cited(connection, versions, [alike], lambda hull: hull.listings)[0]
+
+
+def cited(
+    connection: Connection,
+    versions: Versions,
+    found: Sequence[Alike],
+    side: Callable[[Standing], list[Vessel]],
+) -> list[list[Lead]]:
+    """The best leads of each, ranked. A hull is cited by one of the vessels that `side` gives."""
+    histories = reports.of_hulls(connection, versions, {key for alike in found for key in alike})
+    sides = {hull_id: side(hull) for hull_id, hull in standing.of_each(histories, versions).items()}
+
+    def ranked(alike: Alike) -> list[Lead]:
+        every = (_lead(sides[hull_id], how) for hull_id, how in alike.items() if sides[hull_id])
+        return sorted(every, key=lambda v: (not v["in_force"], -v["score"], v["hull_id"]))[:MOST]
+
+    return list(map(ranked, found))
+
+
+def registered(hull: Standing) -> list[Vessel]:
+    """Its vessels on the lists that are not BADDIE lists."""
+    return hull.authorised + hull.others
+
+
+def _lead(choices: list[Vessel], how: Likeness) -> Lead:
+    sources = {mark.source for mark in how.shared.values()}
+    vessel = min(choices, key=lambda v: (not v["in_force"], v["source"] not in sources))
+    shared = {what: mark.value for what, mark in how.shared.items() if what != FLAG}
+    return {
+        **vessels.brief(vessel),
+        "matched_on": list(shared),
+        "shared": shared,
+        "score": how.strength,
+        "reasons": how.reasons(vessel["source"]),
     }
-    return [
-        report
-        for column, values in wanted.items()
-        for report in reports.find(connection, versions, column, values)
-    ]

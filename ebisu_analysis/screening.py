@@ -1,83 +1,106 @@
-"""Vessels on a BADDIE list that are also on another list."""
+"""Hulls on a BADDIE list that are on another list too, or are like one that is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import entries, leads
+from ebisu_analysis import leads, marks, matcher, standing, vessels
+from ebisu_analysis.leads import Matched
+from ebisu_analysis.standing import Standing
+from ebisu_analysis.vessels import Vessel
 from ebisu_core.queries import reports
-from ebisu_core.queries.rows import Row, distinct, grouped, pick, rows
-from ebisu_core.queries.versions import Versions, is_baddie
-from ebisu_core.store.tables import BLOCK
+from ebisu_core.queries.hulls import is_imo, links
+from ebisu_core.queries.versions import Versions
 
 
-def hits(connection: Connection, versions: Versions) -> list[Row]:
-    """A row for each hull, matched by IMO number whatever its name.
+class Hit(TypedDict):
+    """A listed hull, and what the other lists have of it. For a lead: what they have like it."""
 
-    Those in force on both sides come first, then those whose listing is.
-    """
-    imos = distinct(_listed(connection, versions), "imo")
-    known = entries.by_vessel(reports.find(connection, versions, "imo", imos), versions)
+    hull_id: str
+    imo: str | None
+    name: str | None
+    listing_in_force: bool
+    other_in_force: bool
+    listed_on: list[vessels.Brief]
+    also_on: Sequence[Matched]
+
+
+def hits(connection: Connection, versions: Versions) -> list[Hit]:
+    """Those in force on both sides come first, then those whose listing is."""
+    listed = _listed(connection, versions, matcher.listed_ids(connection, versions))
     found = []
-    for imo, hull in grouped(_present(known.values(), versions), "imo").items():
-        listed = [entries.brief(e) for e in entries.ordered(hull) if is_baddie(e)]
-        others = [entries.brief(e) for e in entries.ordered(hull) if not is_baddie(e)]
-        if listed and others:
-            found.append({"imo": imo} | _sides(listed, others))
-    return sorted(found, key=lambda hit: (*_urgency(hit), hit["imo"]))
+    for hull_id, hull in listed.items():
+        if others := _present(leads.registered(hull), versions):
+            listings = _present(hull.listings, versions)
+            matched = [_member(connection, hull_id, listings, vessel) for vessel in others]
+            found.append(_hit(hull_id, listings, matched))
+    return sorted(found, key=lambda hit: (not hit["listing_in_force"], not hit["other_in_force"]))
 
 
-def unconfirmed(connection: Connection, versions: Versions) -> list[Row]:
-    """A row for each listed vessel that is like one on another list, shaped like a hit."""
-    ids = distinct(_listed(connection, versions), "vessel_id")
-    listed = reports.find(connection, versions, "vessel_id", ids)
-    known = entries.by_vessel(listed, versions)
-    sought = {key: leads.Marks.of(found) for key, found in grouped(listed, "vessel_id").items()}
-    found = [
-        pick(known[vessel_id], "imo") | _sides([entries.brief(known[vessel_id])], others)
-        for vessel_id, alike in leads.find(connection, versions, sought, listed=False).items()
-        if entries.is_present(known[vessel_id], versions) and (others := _present(alike, versions))
-    ]
-    return sorted(
-        found,
-        key=lambda lead: (
-            *_urgency(lead),
-            -leads.strength(lead["also_on"][0]),
-            lead["listed_on"][0]["flag"] not in distinct(lead["also_on"], "flag"),
-            lead["listed_on"][0]["vessel_id"],
-        ),
+def unconfirmed(connection: Connection, versions: Versions) -> list[Hit]:
+    """Each listed hull that is like one elsewhere. Listings in force first, strongest first."""
+    ids = sorted(set(matcher.listed_ids(connection, versions)))
+    known = marks.of_hulls(connection, versions, ids)
+    near = matcher.stored(connection, [known[hull_id] for hull_id in ids])
+    pairs = leads.Pairs(connection, ids)
+    wanted = {other for some in (*near, *map(pairs.in_review, ids)) for other in some}
+    known |= marks.of_hulls(connection, versions, wanted - known.keys())
+    alike = {
+        hull_id: some
+        for hull_id, candidates in zip(ids, near, strict=True)
+        if (some := pairs.leads(hull_id, known[hull_id], candidates, known))
+    }
+    listed = _listed(connection, versions, alike)
+
+    def unlisted(hull: Standing) -> list[Vessel]:
+        return (
+            [] if hull.verdict() == standing.LISTED else _present(leads.registered(hull), versions)
+        )
+
+    cited = leads.cited(connection, versions, [alike[hull_id] for hull_id in listed], unlisted)
+    best = {hull_id: others for hull_id, others in zip(listed, cited, strict=True) if others}
+    found = (
+        _hit(hull_id, _present(listed[hull_id].listings, versions), best[hull_id])
+        for hull_id in sorted(best, key=lambda hull_id: -best[hull_id][0]["score"])
     )
+    return sorted(found, key=lambda lead: not lead["listing_in_force"])
 
 
-def _present(found: Iterable[Row], versions: Versions) -> list[Row]:
-    return [entry for entry in found if entries.is_present(entry, versions)]
+def _listed(connection: Connection, versions: Versions, ids: Iterable[str]) -> dict[str, Standing]:
+    """Those of these hulls that a BADDIE list has in these versions, in order."""
+    hulls = standing.of_each(reports.of_hulls(connection, versions, set(ids)), versions)
+    return {key: hulls[key] for key in sorted(hulls) if _present(hulls[key].listings, versions)}
 
 
-def _sides(listed: list[Row], others: list[Row]) -> Row:
+def _present(found: Iterable[Vessel], versions: Versions) -> list[Vessel]:
+    return [vessel for vessel in found if vessels.is_present(vessel, versions)]
+
+
+def _member(
+    connection: Connection, hull_id: str, listings: list[Vessel], vessel: Vessel
+) -> Matched:
+    """The vessel, and why it is of the listed hull."""
+    brief = vessels.brief(vessel)
+    if vessel["imo"] and vessel["imo"] in (listing["imo"] for listing in listings):
+        return {**brief, "matched_on": ["IMO"], "shared": {}, "reasons": ["same IMO"]}
+    ties = [link for link in links(connection, hull_id) if link["basis"] != "imo"]
+    own = (
+        link for link in ties if str(vessel["vessel_id"]) in (str(link["vessel_id"]), link["other"])
+    )
+    tie = next(chain(own, ties), None)
+    basis, reasons = (tie["basis"], tie["reasons"]) if tie else ("IMO", ["same IMO, at one time"])
+    return {**brief, "matched_on": [basis], "shared": {}, "reasons": reasons}
+
+
+def _hit(hull_id: str, listings: Sequence[Vessel], others: Sequence[Matched]) -> Hit:
     return {
-        "name": listed[0]["name"],
-        "listing_in_force": any(entry["in_force"] for entry in listed),
-        "other_in_force": any(entry["in_force"] for entry in others),
-        "listed_on": listed,
+        "hull_id": hull_id,
+        "imo": hull_id if is_imo(hull_id) else None,
+        "name": listings[0]["name"],
+        "listing_in_force": any(vessel["in_force"] for vessel in listings),
+        "other_in_force": any(vessel["in_force"] for vessel in others),
+        "listed_on": list(map(vessels.brief, listings)),
         "also_on": others,
     }
-
-
-def _urgency(hit: Row) -> tuple[bool, bool]:
-    return not hit["listing_in_force"], not hit["other_in_force"]
-
-
-def _listed(connection: Connection, versions: Versions) -> list[Row]:
-    """The `vessel_id` and `imo` of each report in these versions of the BADDIE lists, or later."""
-    return [
-        report
-        for version in versions.baddies
-        for report in rows(
-            connection,
-            """SELECT vessel_id, imo FROM vessel_history WHERE report_id BETWEEN :first AND :last
-                AND (until IS NULL OR until > :moment)""",
-            first=version["source_id"] * BLOCK,
-            last=(version["source_id"] + 1) * BLOCK - 1,
-            moment=version["moment"],
-        )
-    ]

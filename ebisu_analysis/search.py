@@ -1,37 +1,65 @@
-"""Finds ships by IMO number, call sign, MMSI, name, former name, owner or `vessel_id`."""
+"""Finds hulls by any identifier, a name or a part of one, an owner or a `vessel_id`."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis import clues
+from ebisu_analysis import given, matcher, vessels
+from ebisu_analysis.likeness import SIMILAR_NAME, compare
+from ebisu_analysis.marks import CODES, FORMER_NAME, NAME, OWNER, Marks
+from ebisu_core.hulls import names
 from ebisu_core.queries import hulls, reports
-from ebisu_core.queries.rows import Row, distinct, grouped, pick, rows
+from ebisu_core.queries.reports import Evidence, Report
+from ebisu_core.queries.typed import Day, distinct, grouped, rows
 from ebisu_core.queries.versions import Versions, is_baddie
+from ebisu_core.vessels.identity import match_form
 
 #: A query that matches more reports than this in one way is too vague to list in full.
 MOST_REPORTS = 300
 
-#: Each way to match, strongest first: its table and its column.
-_WAYS = {
-    "IMO": ("report_fields", "imo"),
-    "MMSI": ("report_fields", "mmsi"),
-    "call sign": ("report_fields", "call_sign"),
-    "name": ("report_fields", "name_key"),
-    "former name": ("report_former_names", "name_key"),
-    "owner": ("report_fields", "owner_key"),
+#: Where each kind of text is stored.
+_TEXTS = {
+    NAME: ("report_fields", "name_key"),
+    FORMER_NAME: ("report_former_names", "name_key"),
+    OWNER: ("report_fields", "owner_key"),
 }
-_BY_START = {f"start of {way}": _WAYS[way] for way in ("name", "former name", "owner")}
-_RANKS = ["vessel id", *_WAYS, *_BY_START]
-_SHORTEST_START = 3
+_PART = "part of name"
+#: The ways to match, strongest first.
+_EXACT = distinct(
+    ["vessel id", "IMO", "MMSI", "call sign", NAME, FORMER_NAME, *CODES.values(), OWNER]
+)
+_WAYS = [*_EXACT, *(f"start of {way}" for way in _TEXTS), SIMILAR_NAME, _PART]
+_SHORTEST_PART = 3
+
+
+class Candidate(Evidence):
+    """A hull, shown by a report that matched, so that a past name shows as that name."""
+
+    hull_id: str
+    reference: str
+    imo: str | None
+    name: str | None
+    flag: str | None
+    call_sign: str | None
+    owner: str | None
+    matched_on: list[str]
+    sources: list[str]
+    baddie_sources: list[str]
+    last_seen: Day
+
+
+class _Id(TypedDict):
+    report_id: int
 
 
 @dataclass(frozen=True)
 class Found:
     #: The strongest matches first.
-    candidates: list[Row]
+    candidates: list[Candidate]
     #: The query as an IMO number, if it is a valid one, whether or not a list has it.
     imo: str | None
     #: Whether some matches were left out.
@@ -40,78 +68,118 @@ class Found:
     problem: str | None
 
     @property
-    def exact(self) -> list[Row]:
-        return [ship for ship in self.candidates if ship["matched_on"][0] not in _BY_START]
+    def exact(self) -> list[Candidate]:
+        return [hull for hull in self.candidates if hull["matched_on"][0] in _EXACT]
 
     @property
     def only(self) -> str | None:
-        """The reference of the one ship that is meant, if that is beyond doubt."""
-        by_imo = [ship for ship in self.candidates if "IMO" in ship["matched_on"]]
+        """The one hull that is meant, if that is beyond doubt. A similar name never is."""
+        by_imo = [hull for hull in self.candidates if hull["imo"] and hull["imo"] == self.imo]
         best = by_imo or self.exact or self.candidates
-        return best[0]["reference"] if len(best) == 1 else None
+        is_sure = len(best) == 1 and best[0]["matched_on"][0] != SIMILAR_NAME
+        return best[0]["hull_id"] if is_sure else None
 
 
 def search(connection: Connection, query: str) -> Found:
-    versions = Versions.on(connection)
-    given = dict.fromkeys(("name", "imo", "call_sign", "mmsi", "owner"), query)
-    [clue] = clues.read(pl.DataFrame(given))
-    matches = {way: _matching(connection, way, clue) for way in (*_WAYS, *_BY_START)}
-    ids = (report_id for matched in matches.values() for report_id in matched[:MOST_REPORTS])
-    spans = grouped(reports.find(connection, versions, "report_id", ids), "report_id")
-    hits: list[Row] = [
-        report | {"way": way}
-        for way, matched in matches.items()
-        for report_id in matched[:MOST_REPORTS]
-        for report in spans.get(report_id, ())
-    ]
-    if hulls.is_vessel_id(query.strip()):
+    versions, query = Versions.on(connection), query.strip()
+    fields = (name for name in given.FIELDS if name not in ("previous_names", "flag"))
+    [read] = given.read(pl.DataFrame({"query": [query]}), (("query", name) for name in fields))
+    matches: dict[str, list[int]] = {way: [] for way in _WAYS}
+    for way, ids in _stored(connection, read.marks):
+        matches[way] += ids
+    if not matches["IMO"]:
+        for way, report_id in _listed(connection, versions, read.marks):
+            matches[way].append(report_id)
+    if not any(matches.values()) and not hulls.is_vessel_id(query):
+        matches[_PART] = _containing(connection, read.marks)
+
+    kept = {way: distinct(ids)[:MOST_REPORTS] for way, ids in matches.items()}
+    found = reports.find(connection, versions, "report_id", (i for w in kept.values() for i in w))
+    spans = grouped(found, lambda report: report["report_id"])
+    hits = [(way, span) for way, ids in kept.items() for i in ids for span in spans.get(i, ())]
+    if hulls.is_vessel_id(query):
         survivors = hulls.surviving_ids(connection, [int(query)]).values()
         numbered = reports.find(connection, versions, "vessel_id", survivors)
-        hits += [report | {"way": "vessel id"} for report in numbered[-1:]]
+        hits[:0] = [("vessel id", report) for report in numbered[-1:]]
 
-    nameless = (hit["vessel_id"] for hit in hits if not hit["imo"])
-    references = hulls.references(connection, versions, nameless)
-    for hit in hits:
-        hit["reference"] = hit["imo"] or references[hit["vessel_id"]]
-    candidates = [_candidate(group) for group in grouped(hits, "reference").values()]
-    candidates.sort(
-        key=lambda c: (_RANKS.index(c["matched_on"][0]), c["name"] or "", c["reference"])
-    )
-    meant_imo = re.fullmatch(r"(?i:IMO)?\s*[0-9]{7}", query.strip())
+    candidates = map(_candidate, grouped(hits, lambda hit: hit[1]["hull_id"]).values())
+    meant_imo = re.fullmatch(r"(?i:IMO)?\s*[0-9]{7}", query)
     return Found(
-        candidates,
-        clue["imo"],
-        is_cut=any(len(matched) > MOST_REPORTS for matched in matches.values()),
-        problem=next((p for p in clue["problems"] if meant_imo and p.startswith("imo")), None),
+        sorted(candidates, key=_rank),
+        read.marks.imo,
+        is_cut=any(len(set(ids)) > MOST_REPORTS for ids in matches.values()),
+        problem=next((p for p in read.problems if meant_imo and p.startswith("imo")), None),
     )
 
 
-def _matching(connection: Connection, way: str, clue: Row) -> list[int]:
-    table, column = (_WAYS | _BY_START)[way]
-    key = clue[column]
-    if not key or (way in _BY_START and len(key) < _SHORTEST_START):
-        return []
-    # Match forms are ASCII, and `~` sorts after all that they hold.
-    condition = f"{column} > :key AND {column} < :end" if way in _BY_START else f"{column} = :key"
-    found = rows(
-        connection,
-        f"""SELECT report_id FROM {table} WHERE {condition}
-        ORDER BY {column}, report_id LIMIT {MOST_REPORTS + 1}""",
-        key=key,
-        end=f"{key}~",
+def _stored(connection: Connection, sought: Marks) -> Iterator[tuple[str, list[int]]]:
+    """The reports that the database's indexes lead to, in each way."""
+
+    def ids(table: str, column: str, condition: str, **values: object) -> list[int]:
+        query = f"""SELECT report_id FROM {table} WHERE {condition.format(column)}
+            ORDER BY {column}, report_id LIMIT {MOST_REPORTS + 1}"""
+        return [row["report_id"] for row in rows(connection, _Id, query, **values)]
+
+    for column, value in matcher.code_keys(sought):
+        yield CODES[column], ids("report_fields", column, "{} = :key", key=value)
+    name_keys = [key for some in matcher.name_keys(sought.names).values() for key in some]
+    owner_keys = match_form(pl.Series(list(sought.owners), dtype=pl.String)).to_list()
+    for way, place in _TEXTS.items():
+        if keys := list(filter(None, owner_keys if way == OWNER else name_keys)):
+            yield way, ids(*place, "{} IN :keys", keys=keys)
+        if keys and len(keys[0]) >= _SHORTEST_PART:
+            start = {"start": keys[0], "end": keys[0] + matcher.LAST}
+            yield f"start of {way}", ids(*place, "{0} > :start AND {0} < :end", **start)
+    near = (
+        key for some in matcher.similar_names(connection, sought.names).values() for key in some
     )
-    return distinct(found, "report_id")
+    if keys := [key for key in _alike(sought, near) if key not in name_keys]:
+        yield SIMILAR_NAME, ids(*_TEXTS[NAME], "{} IN :keys", keys=keys)
 
 
-def _candidate(hits: list[Row]) -> Row:
-    """It is shown by a report that matched, so a past name shows as that name."""
-    ways = sorted(distinct(hits, "way"), key=_RANKS.index)
-    shown = hulls.label([hit for hit in hits if hit["way"] == ways[0]])
+def _alike(sought: Marks, name_keys: Iterable[str]) -> Iterator[str]:
+    for key, (form, *_) in sorted(names.forms(name_keys).items()):
+        if any(names.likeness(own, form) for own in sought.names):
+            yield key
+
+
+def _listed(connection: Connection, versions: Versions, sought: Marks) -> Iterator[tuple[str, int]]:
+    """A listed hull is also found by what no index holds, such as its second call sign."""
+    listed = matcher.Listed(connection, versions)
+    for hull_id in listed.like(sought, is_typed=True):
+        for way, mark in compare(sought, listed.marks[hull_id], is_typed=True).shared.items():
+            if mark.report_id:
+                yield way, mark.report_id
+
+
+def _containing(connection: Connection, sought: Marks) -> list[int]:
+    """This reads a whole index, so it is the last resort."""
+    for key, *_ in matcher.name_keys(list(sought.names)[:1]).values():
+        if len(key) >= _SHORTEST_PART and key.isalnum():
+            query = f"""SELECT report_id FROM report_fields WHERE name_key LIKE :part
+                AND name_key IS NOT NULL ORDER BY name_key, report_id LIMIT {MOST_REPORTS + 1}"""
+            return [row["report_id"] for row in rows(connection, _Id, query, part=f"%{key}%")]
+    return []
+
+
+def _candidate(hits: list[tuple[str, Report]]) -> Candidate:
+    ways, found = distinct(way for way, _ in hits), [report for _, report in hits]
+    shown = vessels.label([report for way, report in hits if way == ways[0]])
     return {
-        **pick(shown, "reference", "name", "flag", "call_sign", "owner", *reports.EVIDENCE),
-        "imo": shown["reference"] if hulls.is_imo(shown["reference"]) else None,
+        "hull_id": shown["hull_id"],
+        "reference": shown["hull_id"],
+        "imo": shown["hull_id"] if hulls.is_imo(shown["hull_id"]) else None,
+        "name": shown["name"],
+        "flag": shown["flag"],
+        "call_sign": shown["call_sign"],
+        "owner": shown["owner"],
+        **reports.evidence(shown),
         "matched_on": ways,
-        "sources": sorted(distinct(hits, "source")),
-        "baddie_sources": sorted(distinct(filter(is_baddie, hits), "source")),
-        "last_seen": max(hit["last_seen"] for hit in hits),
+        "sources": sorted({report["source"] for report in found}),
+        "baddie_sources": sorted({report["source"] for report in found if is_baddie(report)}),
+        "last_seen": max(report["last_seen"] for report in found),
     }
+
+
+def _rank(hull: Candidate) -> tuple[int, str, str]:
+    return _WAYS.index(hull["matched_on"][0]), hull["name"] or "", hull["hull_id"]

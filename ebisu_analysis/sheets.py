@@ -1,78 +1,92 @@
 """Answers as flat tables, for `formats` to write."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import polars as pl
 
+from ebisu_analysis import vessels
+from ebisu_analysis.fleet_check import Answer
+from ebisu_analysis.leads import Lead
+from ebisu_analysis.screening import Hit
+from ebisu_analysis.vessels import Brief
+from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.reports import EVIDENCE
-from ebisu_core.queries.rows import Row
+from ebisu_core.queries.typed import distinct
 from ebisu_core.vessels.distinct import to_json
 
 _WHO = ("name", "imo", "flag", "call_sign")
 
 
-def frame(found: Iterable[Row], columns: Sequence[str]) -> pl.DataFrame:
+def frame(found: Iterable[Mapping[str, object]], columns: Sequence[str]) -> pl.DataFrame:
     cells = [[_cell(row.get(column)) for column in columns] for row in found]
     table = pl.DataFrame(cells, list(columns), orient="row", infer_schema_length=None)
     return table.cast({pl.Null: pl.String})
 
 
-def changes(found: Iterable[Row]) -> pl.DataFrame:
+def changes(found: Iterable[CitedChange]) -> pl.DataFrame:
     columns = ("as_of", "source", "change_type", "vessel_id", "name", "imo", "flag")
     return frame(found, (*columns, "risk_score", "risk_reasons", "changed_fields", *EVIDENCE[2:]))
 
 
-def conflicts(found: Iterable[Row]) -> pl.DataFrame:
-    """A line for each entry. Those of one conflict share its number."""
+def conflicts(found: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    """A line for each vessel. Those of one conflict share its number."""
     lines = (
-        {"conflict": number} | conflict | entry
+        {"conflict": number, **conflict, **entry}
         for number, conflict in enumerate(found, 1)
         for entry in conflict["entries"]
     )
     return frame(lines, ("conflict", "kind", "description", *_WHO, *EVIDENCE))
 
 
-def hits(found: Iterable[Row]) -> pl.DataFrame:
-    """A line for each pair of a listing and another list's entry. Leads have the same shape."""
-    side = (*_WHO, "state", "in_force_until", *EVIDENCE)
+def hits(found: Iterable[Hit]) -> pl.DataFrame:
+    """A line for each pair of a listing and another list's vessel. Leads have the same shape."""
+    side = ("hull_id", *_WHO, "state", "in_force_until", "caveats", *EVIDENCE)
     lines = (
-        {"matched_on": ["IMO"]} | _prefixed("listed", listed) | other
+        {**_prefixed("listed", listed), **other}
         for hit in found
         for listed in hit["listed_on"]
         for other in hit["also_on"]
     )
-    return frame(lines, ("matched_on", *(f"listed_{column}" for column in side), *side))
+    return frame(lines, ("matched_on", "reasons", *(f"listed_{column}" for column in side), *side))
 
 
-def fleet(answers: Iterable[Row]) -> pl.DataFrame:
+def fleet(answers: Sequence[Answer]) -> pl.DataFrame:
     """A line for each row of the user's file."""
-    cited = ("listed_on", "leads", "authorised", "also_on", "candidates")
     lines = (
-        answer | _prefixed("given", answer["given"]) | {k: list(_cite(answer[k])) for k in cited}
+        {
+            **answer,
+            **_prefixed("given", answer["given"]),
+            "listed_on": list(map(_cite, answer["listed_on"])),
+            "authorised": list(map(_cite, answer["authorised"])),
+            "also_on": list(map(_cite, answer["also_on"])),
+            "leads": list(map(_cite_lead, answer["leads"])),
+            "candidates": list(map(_cite_lead, answer["candidates"])),
+        }
         for answer in answers
     )
+    given = distinct([*_WHO, *(answers[0]["given"] if answers else ())])
     return frame(
         lines,
         (
-            *("row", *(f"given_{column}" for column in _WHO), "match", "listed", *_WHO[:3], *cited),
+            *("row", *(f"given_{column}" for column in given), "match", "listed", *_WHO[:3]),
+            *("hull_id", "listed_on", "leads", "authorised", "also_on", "candidates"),
             *("confirmation_count", "risk_score", "risk_reasons", "problems", "caveats"),
         ),
     )
 
 
-def _cite(entries: list[Row]) -> Iterator[str]:
-    for entry in entries:
-        until = f" until {entry['in_force_until']}" if entry["in_force_until"] else ""
-        alike = "".join(f", same {what} {value}" for what, value in entry.get("shared", {}).items())
-        number = f" (IMO {entry['imo']})" if entry["imo"] and alike else ""
-        yield (
-            f"{entry['source']}: {entry['name'] or 'no name'}{number}, "
-            f"{entry['state']}{until}{alike} "
-            f"({entry['data_date']}, {entry['file_name']} row {entry['row']})"
-        )
+def _cite(vessel: Brief, *remarks: str) -> str:
+    said = ", ".join([vessel["name"] or "no name", vessels.in_words(vessel), *remarks])
+    place = f"{vessels.dated(vessel)}, {vessel['file_name']} row {vessel['row']}"
+    return f"{vessel['source']}: {said} ({place})"
 
 
-def _prefixed(prefix: str, row: Row) -> Row:
+def _cite_lead(lead: Lead) -> str:
+    return _cite(lead, f"hull {lead['hull_id']}", *lead["reasons"])
+
+
+def _prefixed(prefix: str, row: Mapping[str, object]) -> dict[str, object]:
     return {f"{prefix}_{column}": value for column, value in row.items()}
 
 

@@ -2,52 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from ebisu_analysis.cli import tables
-from ebisu_analysis.cli.pages import page_option, paging, say_place
+from ebisu_analysis.cli import screen_output, tables
+from ebisu_analysis.cli.pages import page_option, paging
 from ebisu_core.cli.context import App, Day, json_option, pass_app
-from ebisu_core.cli.output import Columns, print_json, print_table, say
-from ebisu_core.cli.tables import risk
+from ebisu_core.cli.output import print_json, say
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.text import count
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from ebisu_core.queries.paging import Paging
-    from ebisu_core.queries.rows import Row
-    from ebisu_core.queries.versions import Versions
-
-#: Below the hits, this many leads are shown. `--leads` pages through them all.
-_FIRST_LEADS = 10
-
-#: A row that cannot be identified is shown with this many of the ships that it may be.
-_GUESSES = 3
-
-_ENTRIES: Columns = {
-    "source": "source",
-    **tables.WHO,
-    "entry": tables.standing,
-    "evidence": tables.evidence,
-}
-_SIDES: Columns = {"": "side", **_ENTRIES}
-_ANSWERS: Columns = {
-    "row": "row",
-    "you gave": lambda row: " ".join(filter(None, row["given"].values())),
-    "found as": lambda row: tables.who(row) if row["reference"] else row["match"],
-    "listed": "listed",
-    "authorised": lambda row: _authorised(row) if row["reference"] else None,
-    "confirmed by": lambda row: row["confirmation_count"] if row["reference"] else None,
-    "risk": risk,
-    "remarks": lambda row: "\n".join([*row["risk_reasons"], *row["problems"], *_guesses(row)]),
-}
 
 
 @click.command()
@@ -61,9 +31,11 @@ _ANSWERS: Columns = {
     "columns",
     multiple=True,
     metavar="FIELD=HEADER",
-    help="Where FILE has imo, name, flag, call_sign or mmsi.  [default: by common spellings]",
+    help="Where FILE has imo, name, previous_names, flag, call_sign, mmsi, registration, "
+    "registry_id or owner.  [default: by common headers]",
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of FILE to read.")
+@click.option("--encoding", metavar="NAME", help="How FILE's text is encoded, as gbk or cp1251.")
 @click.option(
     "-o",
     "--output",
@@ -80,6 +52,7 @@ def screen(
     leads: bool,
     columns: tuple[str, ...],
     sheet: str | None,
+    encoding: str | None,
     output: Path | None,
     page: int | None,
     as_json: bool,
@@ -92,48 +65,52 @@ def screen(
     from ebisu_analysis import fleet_check, fleet_file, screening, sheets
     from ebisu_core.queries.versions import Versions
 
-    if (columns or sheet) if file is None else leads:
-        raise ConfigError("--column and --sheet go with a FILE, and --leads goes without one")
+    if (columns or sheet or encoding) if file is None else leads:
+        raise ConfigError("--column, --sheet and --encoding go with a FILE, and --leads without")
     if output and output.suffix.lower() not in (".csv", ".xlsx"):
         raise ConfigError("-o takes a name that ends in .csv or .xlsx")
-    if output and file and output.exists() and output.samefile(file):
-        raise ConfigError(f"-o would overwrite {file}: name another file")
     if output:
-        app.check_output(output)
-    fleet = fleet_file.read(file.read_bytes(), _named(columns), sheet) if file else None
-    wanted = paging(page, as_json=as_json)
+        app.check_output(output, file)
+    wanted, config = paging(page, as_json=as_json), app.ebisu.config
+    fleet = None
+    if file:
+        fleet = fleet_file.read(file.read_bytes(), _named(columns), sheet=sheet, encoding=encoding)
+        say(f"Read {', '.join(f'{f} from {header!r}' for header, f in fleet.columns)}.", err=True)
+        tables.warn(fleet.caveats())
+
     with app.reading() as connection:
-        versions = Versions.on(connection, day)
+        versions = Versions.on(connection, day, config)
         if fleet:
-            found = fleet_check.check(connection, versions, fleet.rows, app.ebisu.config.risk)
-            read = (f"{field} from {header!r}" for field, header in fleet.columns.items())
-            say(f"Read {', '.join(read)}.", err=True)
+            answers = fleet_check.check(connection, versions, fleet, config.risk)
+            if output:
+                _save(sheets.fleet(answers), output)
+            if as_json:
+                print_json(wanted.cut(answers))
+            else:
+                screen_output.print_answers(answers, None if output else wanted)
         else:
             found = (screening.unconfirmed if leads else screening.hits)(connection, versions)
-
-        if output:
-            _save((sheets.fleet if fleet else sheets.hits)(found), output)
-        if as_json:
-            print_json(wanted.cut(found))
-        elif fleet:
-            _print_answers(found, None if output else wanted)
-        elif leads and not output:
-            _print_leads(found, wanted)
-        elif versions.baddies and not output:
-            _print_hits(found, wanted)
-            _print_first_leads(screening.unconfirmed(connection, versions))
-    if not as_json:
-        _say_versions(versions)
+            if output:
+                _save(sheets.hits(found), output)
+            if as_json:
+                print_json(wanted.cut(found))
+            elif leads and not output:
+                screen_output.print_leads(found, wanted)
+            elif versions.baddies and not output:
+                screen_output.print_hits(found, wanted)
+                screen_output.print_first_leads(screening.unconfirmed(connection, versions))
+    if not as_json and (lists := tables.checked_against(versions.checked_against)):
+        say(f"Checked{f' for {day}' if day else ''} against {lists}.")
     tables.warn(versions.caveats())
 
 
-def _named(columns: Sequence[str]) -> dict[str, str]:
-    from ebisu_analysis.fleet_file import SPELLINGS
+def _named(columns: Sequence[str]) -> list[tuple[str, str]]:
+    from ebisu_analysis.given import FIELDS
 
-    named = {field: header for field, _, header in (given.partition("=") for given in columns)}
-    for field, header in named.items():
-        if field not in SPELLINGS:
-            raise ConfigError(f"--column has no field {field!r}. {suggest(field, SPELLINGS)}")
+    named = [(header, field) for field, _, header in (given.partition("=") for given in columns)]
+    for header, field in named:
+        if field not in FIELDS:
+            raise ConfigError(f"--column has no field {field!r}. {suggest(field, FIELDS)}")
         if not header:
             raise ConfigError(f"--column needs a header, as in {field}=HEADER")
     return named
@@ -145,92 +122,3 @@ def _save(table: pl.DataFrame, output: Path) -> None:
     format = formats.XLSX if output.suffix.lower() == ".xlsx" else formats.CSV
     written = formats.save([table], format, output)
     say(f"Wrote {count(written, 'row')} to {output}", err=True)
-
-
-def _print_hits(hits: Sequence[Row], wanted: Paging) -> None:
-    both = sum(hit["listing_in_force"] and hit["other_in_force"] for hit in hits)
-    say(
-        f"Hits by IMO number: {count(len(hits), 'hull')}, {both:,} in force on both sides",
-        bold=True,
-    )
-    _print_sides(hits, wanted)
-
-
-def _print_leads(leads: Sequence[Row], wanted: Paging) -> None:
-    say(f"Unconfirmed leads: {count(len(leads), 'listed vessel')}", bold=True)
-    _print_sides(leads, wanted)
-
-
-def _print_first_leads(leads: Sequence[Row]) -> None:
-    tables.heading(f"Unconfirmed leads: {count(len(leads), 'listed vessel')}")
-    print_table(list(_lines(leads[:_FIRST_LEADS]))[:-1], tables.spaced(_SIDES), empty="None.")
-    if leads[_FIRST_LEADS:]:
-        say(f"These are the first {_FIRST_LEADS}. `ebisu screen --leads` has them all.")
-
-
-def _print_sides(found: Sequence[Row], wanted: Paging) -> None:
-    page = wanted.through(found)
-    print_table(list(_lines(page.items))[:-1], tables.spaced(_SIDES), empty="None.")
-    say_place(page)
-
-
-def _lines(found: Sequence[Row]) -> Iterator[Row]:
-    for hit in found:
-        yield from (
-            entry | {"side": "LISTED" if entry["in_force"] else "listing"}
-            for entry in hit["listed_on"]
-        )
-        yield from (entry | {"side": tables.likeness(entry)} for entry in hit["also_on"])
-        yield {}
-
-
-def _print_answers(answers: Sequence[Row], wanted: Paging | None) -> None:
-    """The rows of one page, if any is wanted; then what the whole file comes to."""
-    if wanted:
-        page = wanted.through(answers)
-        print_table(page.items, _ANSWERS, empty="No rows.")
-        say_place(page)
-        _print_cited("Authorisations", page.items, "authorised", _ENTRIES)
-    # Listings and leads are of the whole file: nobody should have to page to find one.
-    _print_cited("Listings", answers, "listed_on", _ENTRIES)
-    _print_cited("Unconfirmed leads", answers, "leads", tables.LEADS)
-    tables.heading(f"{count(len(answers), 'row')}: {_tally(answers, 'match')}")
-    say(f"IUU and sanctions lists: {_tally(answers, 'listed')}")
-
-
-def _print_cited(title: str, answers: Sequence[Row], key: str, columns: Columns) -> None:
-    if cited := [entry | {"of_row": answer["row"]} for answer in answers for entry in answer[key]]:
-        tables.heading(title)
-        print_table(cited, {"row": "of_row", **columns})
-
-
-def _tally(answers: Sequence[Row], key: str) -> str:
-    counted = Counter(answer[key] for answer in answers).most_common()
-    return ", ".join(f"{number:,} {word}" for word, number in counted) or "none"
-
-
-def _authorised(answer: Mapping[str, Any]) -> str:
-    """Each list once, with the last of its ends."""
-    ends: dict[str, list[str | None]] = {}
-    for entry in answer["authorised"]:
-        ends.setdefault(entry["source"], []).append(entry["in_force_until"])
-    lines = (
-        f"{source}, no end date" if None in days else f"{source} until {max(filter(None, days))}"
-        for source, days in ends.items()
-    )
-    return "\n".join(lines) or "nowhere"
-
-
-def _guesses(answer: Mapping[str, Any]) -> Iterator[str]:
-    ships = {entry["imo"] or tables.who(entry).upper(): entry for entry in answer["candidates"]}
-    for entry in list(ships.values())[:_GUESSES]:
-        number = f"IMO {entry['imo']}" if entry["imo"] else f"id {entry['vessel_id']}"
-        yield f"may be {tables.who(entry)}, {number}"
-    if len(ships) > _GUESSES:
-        yield f"or one of {len(ships) - _GUESSES:,} more"
-
-
-def _say_versions(versions: Versions) -> None:
-    if lists := tables.checked_against(versions.checked_against):
-        day = f" for {versions.day}" if versions.day else ""
-        say(f"Checked{day} against {lists}.")

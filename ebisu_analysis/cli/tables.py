@@ -1,43 +1,62 @@
 """The tables that several of the analysis commands print."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from operator import itemgetter
+from typing import TYPE_CHECKING, TypedDict
 
-from ebisu_core.cli.output import Columns, Row, print_table, say
+from ebisu_core.cli.output import Columns, Row, Shown, print_table, say
 from ebisu_core.cli.tables import what_changed
 from ebisu_core.text import count
 
+if TYPE_CHECKING:
+    from ebisu_analysis.leads import Matched
+    from ebisu_analysis.vessels import Brief
+    from ebisu_core.queries.changes import Change
+    from ebisu_core.queries.reports import Evidence
+    from ebisu_core.queries.versions import Checked
 
-def what_changed_briefly(row: Row) -> str:
-    from ebisu_core.queries.changes import TELLING
 
-    telling = {name: values for name, values in row["changed_fields"].items() if name in TELLING}
-    rest = len(row["changed_fields"]) - len(telling)
+class _Named(TypedDict):
+    name: str | None
+    flag: str | None
+
+
+def what_changed_briefly(change: Change) -> str:
+    from ebisu_analysis.change_pages import TELLING
+
+    fields = change["changed_fields"]
+    telling = {name: values for name, values in fields.items() if name in TELLING}
+    rest = len(fields) - len(telling)
     if not telling or not rest:
-        return what_changed(row)
-    return f"{what_changed({**row, 'changed_fields': telling})}\nand {count(rest, 'other field')}"
+        return what_changed(change)
+    shorter: Change = {**change, "changed_fields": telling}
+    return f"{what_changed(shorter)}\nand {count(rest, 'other field')}"
 
 
-def evidence(row: Row) -> str:
+def evidence(row: Evidence) -> str:
     return f"{row['data_date']} {row['file_name']} row {row['row']}"
 
 
-def standing(entry: Row) -> str:
-    until = entry["in_force_until"]
-    return f"{entry['state']} until {until}" if until else str(entry["state"])
+def standing(vessel: Brief) -> str:
+    from ebisu_analysis.vessels import in_words
+
+    return "\n".join([in_words(vessel), *vessel["caveats"]])
 
 
-def likeness(entry: Row) -> str:
-    shared = (f"same {what} {value}" for what, value in entry.get("shared", {}).items())
-    return ", ".join(shared) or "same IMO"
+def likeness(vessel: Matched) -> str:
+    return "\n".join(vessel["reasons"])
 
 
-def checked_against(versions: Iterable[Row]) -> str:
-    return ", ".join(f"{version['source']} of {version['data_date']}" for version in versions)
+def checked_against(versions: Iterable[Checked]) -> str:
+    from ebisu_analysis.vessels import dated
+
+    return "; ".join(f"{version['source']} of {dated(version)}" for version in versions)
 
 
-def who(row: Row) -> str:
+def who(row: _Named) -> str:
     return f"{row['name'] or '(no name)'} ({row['flag'] or 'no flag'})"
 
 
@@ -51,34 +70,29 @@ def warn(caveats: Iterable[str]) -> None:
         say(f"Note: {caveat}", err=True, bold=True)
 
 
-_BLANK: Row = {}
+def print_groups(
+    groups: Iterable[Iterable[Shown]], columns: Columns[Shown], empty: str = ""
+) -> None:
+    """One table, with a blank line between its groups of rows."""
+    lines: list[Mapping[str, object]] = []
+    for group in groups:
+        lines += [*(cells(row, columns) for row in group), dict.fromkeys(columns)]
+    print_table(lines[:-1], {name: name for name in columns}, empty=empty)
+
+
+def cells(row: Shown, columns: Columns[Shown]) -> dict[str, object]:
+    return {name: row[get] if isinstance(get, str) else get(row) for name, get in columns.items()}
 
 
 def print_conflicts(found: Iterable[Row]) -> None:
-    """A table for each kind, with a line for each entry and a blank one between conflicts."""
+    """A table for each kind, with a line for each vessel."""
     for description, conflicts in groupby(found, itemgetter("description")):
         heading(description[0].upper() + description[1:])
-        lines = [line for conflict in conflicts for line in (*conflict["entries"], _BLANK)]
-        print_table(lines[:-1], spaced(_CONFLICTS))
+        columns: Columns[Brief] = {**_WHO, "source": "source", "evidence": evidence}
+        print_groups((conflict["entries"] for conflict in conflicts), columns)
 
 
-def spaced(columns: Columns[Row]) -> Columns[Row]:
-    """The same columns, in which an empty row is a blank line."""
+_WHO = {"IMO": "imo", "name": "name", "flag": "flag", "call sign": "call_sign"}
 
-    def cell(get: str | Callable[[Row], object]) -> Callable[[Row], object]:
-        return lambda row: (row[get] if isinstance(get, str) else get(row)) if row else None
-
-    return {name: cell(get) for name, get in columns.items()}
-
-
-WHO: Columns[Row] = {"IMO": "imo", "name": "name", "flag": "flag", "call sign": "call_sign"}
-
-_CONFLICTS: Columns[Row] = {**WHO, "source": "source", "evidence": evidence}
-
-LEADS: Columns[Row] = {
-    "match": likeness,
-    "source": "source",
-    **WHO,
-    "entry": standing,
-    "evidence": evidence,
-}
+VESSELS: Columns[Brief] = {"source": "source", **_WHO, "state": standing, "evidence": evidence}
+LEADS: Columns[Matched] = {"match": likeness, **VESSELS}

@@ -49,7 +49,7 @@ def test_leads_are_apart_and_a_name_on_two_hulls_is_none(waters):
         ("KILO", {"name": "KILO"}),
         ("PHANTOM", {"former name": "LIMA"}),
     ]
-    hits, _, rest = waters.cli("screen").stdout.partition("Unconfirmed leads: 3 listed vessels")
+    hits, _, rest = waters.cli("screen").stdout.partition("Unconfirmed leads: 3 listed hulls")
     assert "5 hulls, 3 in force on both sides" in hits
     assert ("SPECTRE" in hits, "SPECTRE" in rest) == (False, True)
 
@@ -72,7 +72,7 @@ def test_each_row_of_a_file_gets_a_plain_answer(waters, screen):
         "F/V Charlie,,Spain,EA 002": ("found", "listed"),
         "Tango,,ES,EA019": ("found", "not listed"),
         f"Stranger,{imo(999)},,": ("not found", "not listed"),
-        "Stranger,,Spain,EA999": ("not found", "not listed"),
+        "Stranger,,Spain,EA999": ("not found", "unknown"),
         "Stranger,1234568,,": ("cannot be identified", "unknown"),
         "Golf,,Spain,EA006": ("cannot be identified", "unknown"),
         "Ghost,,,": ("cannot be identified", "unconfirmed lead"),
@@ -98,7 +98,7 @@ def test_doubts_about_a_row_are_stated(waters, screen):
     assert {candidate["imo"] for candidate in mistyped["candidates"]} == {imo(0)}
     assert misnamed["problems"] == ["no list has this name for this IMO number"]
     assert imo(0) in misnumbered["problems"][0]
-    assert f"{imo(6)}, {imo(66)}" in twofold["problems"][0]
+    assert f"IMO {imo(6)}, IMO {imo(66)}" in twofold["problems"][0]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,8 @@ def test_the_answers_are_saved_with_their_evidence(waters, tmp_path, suffix):
     file.write_text(f"IMO,Name\n{imo(2)},Charlie\n,Nobody\n")
     waters.cli("screen", file, "-o", output)
     listed, unknown = read_table(output.read_bytes()).to_dicts()
-    assert listed["listed_on"].endswith("(2025-06-01, iuu_2025-06-01.csv row 7)")
+    assert listed["listed_on"].startswith("iuu: GHOST, in force until 2025-12-31 (2025-06-01, ")
+    assert listed["listed_on"].endswith(" days old, iuu_2025-06-01.csv row 7)")
     assert (unknown["given_name"], unknown["match"]) == ("Nobody", "cannot be identified")
 
 

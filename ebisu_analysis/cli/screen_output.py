@@ -1,0 +1,146 @@
+"""What `screen` prints. The worst news comes first in a table, and last on the screen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ebisu_analysis.cli import tables
+from ebisu_analysis.cli.pages import say_place
+from ebisu_core.cli.output import Columns, print_table, say
+from ebisu_core.cli.tables import risk
+from ebisu_core.text import count
+
+if TYPE_CHECKING:
+    from ebisu_analysis.fleet_check import Answer
+    from ebisu_analysis.paging import Paging
+    from ebisu_analysis.screening import Hit
+    from ebisu_analysis.vessels import Brief
+
+#: Below the hits, this many leads are shown. `--leads` pages through them all.
+_FIRST_LEADS = 10
+#: A row with no hull of its own is shown with this many of the hulls that it may be.
+_GUESSES = 3
+#: The summary names this many rows of each verdict.
+_NAMED_ROWS = 20
+
+_WORST_FIRST = (
+    *("listed", "unconfirmed lead", "formerly listed", "on a later list"),
+    *("unknown", "not listed"),
+)
+
+_ANSWERS: Columns[Answer] = {
+    "row": "row",
+    "you gave": lambda row: " ".join(filter(None, row["given"].values())),
+    "listed": lambda row: "LISTED" if row["listed"] == "listed" else row["listed"],
+    "found as": lambda row: _found_as(row),
+    "authorised": lambda row: _authorised(row) if row["hull_id"] else None,
+    "confirmed by": lambda row: row["confirmation_count"] if row["hull_id"] else None,
+    "risk": risk,
+    "remarks": lambda row: "\n".join([*row["problems"], *row["risk_reasons"], *_guesses(row)]),
+}
+
+
+def print_hits(hits: Sequence[Hit], wanted: Paging) -> None:
+    both = sum(hit["listing_in_force"] and hit["other_in_force"] for hit in hits)
+    say(f"Hits: {count(len(hits), 'hull')}, {both:,} in force on both sides", bold=True)
+    _print_page(hits, wanted)
+
+
+def print_leads(leads: Sequence[Hit], wanted: Paging) -> None:
+    say(_leads_title(leads), bold=True)
+    _print_page(leads, wanted)
+
+
+def print_first_leads(leads: Sequence[Hit]) -> None:
+    tables.heading(_leads_title(leads))
+    _print_sides(leads[:_FIRST_LEADS])
+    if leads[_FIRST_LEADS:]:
+        say(f"These are the first {_FIRST_LEADS}. `ebisu screen --leads` has them all.")
+
+
+def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
+    """The rows of one page, if any is wanted; then what the whole file comes to."""
+    ranked = sorted(answers, key=lambda answer: _WORST_FIRST.index(answer["listed"]))
+    if wanted:
+        page = wanted.through(ranked)
+        print_table(page.items, _ANSWERS, empty="No rows.")
+        say_place(page)
+        _print_cited("Authorisations", [(a, v, "") for a in page.items for v in a["authorised"]])
+    # Leads and listings are of the whole file: nobody should have to page to find one.
+    unlisted = (answer for answer in ranked if answer["listed"] != "listed")
+    leads = [(a, lead, tables.likeness(lead)) for a in unlisted for lead in a["leads"]]
+    _print_cited("Unconfirmed leads", leads)
+    _print_cited("Listings", [(a, v, a["match"]) for a in ranked for v in a["listed_on"]])
+
+    matches = Counter(answer["match"] for answer in answers).most_common()
+    tally = ", ".join(f"{number:,} {match}" for match, number in matches)
+    tables.heading(f"{count(len(answers), 'row')}: {tally or 'none'}")
+    for verdict in _WORST_FIRST:
+        if rows := [str(answer["row"]) for answer in answers if answer["listed"] == verdict]:
+            _say_verdict(verdict, rows)
+
+
+def _say_verdict(verdict: str, rows: list[str]) -> None:
+    is_alarm = verdict in _WORST_FIRST[:2]
+    which = f"{', '.join(rows[:_NAMED_ROWS])}{' and more' * (len(rows) > _NAMED_ROWS)}"
+    named = "" if verdict == "not listed" else f" (row{'s' * (len(rows) > 1)} {which})"
+    say(f"  {verdict.upper() if is_alarm else verdict}: {len(rows):,}{named}", bold=is_alarm)
+
+
+def _leads_title(leads: Sequence[Hit]) -> str:
+    return f"Unconfirmed leads: {count(len(leads), 'listed hull')}"
+
+
+def _print_page(found: Sequence[Hit], wanted: Paging) -> None:
+    page = wanted.through(found)
+    _print_sides(page.items)
+    say_place(page)
+
+
+def _print_sides(found: Sequence[Hit]) -> None:
+    def lines(hit: Hit) -> list[dict[str, object]]:
+        listings = [_line(v, "LISTED" if v["in_force"] else "listing") for v in hit["listed_on"]]
+        return listings + [_line(other, tables.likeness(other)) for other in hit["also_on"]]
+
+    columns = {name: name for name in ("match", *tables.VESSELS)}
+    tables.print_groups(map(lines, found), columns, empty="None.")
+
+
+def _print_cited(title: str, cited: Sequence[tuple[Answer, Brief, str]]) -> None:
+    """Each is a row's answer, a vessel that it cites, and how the two match or else nothing."""
+    if cited:
+        tables.heading(title)
+        names = ("row", *(["match"] if cited[0][2] else []), *tables.VESSELS)
+        lines = ({"row": answer["row"], **_line(vessel, how)} for answer, vessel, how in cited)
+        print_table(lines, {name: name for name in names})
+
+
+def _line(vessel: Brief, how: str) -> dict[str, object]:
+    return {"match": how} | tables.cells(vessel, tables.VESSELS)
+
+
+def _found_as(answer: Answer) -> str:
+    if not answer["hull_id"]:
+        return answer["match"]
+    return f"{'likely ' * (answer['match'] == 'likely')}{tables.who(answer)}"
+
+
+def _authorised(answer: Answer) -> str:
+    """Each list once, with the last of its ends."""
+    last_ends = sorted(answer["authorised"], key=lambda vessel: vessel["in_force_until"] or "open")
+    lines = {vessel["source"]: _term(vessel) for vessel in last_ends}
+    return "\n".join(f"{source}{term}" for source, term in sorted(lines.items())) or "nowhere"
+
+
+def _term(vessel: Brief) -> str:
+    if vessel["has_ended"]:
+        return f", ended on {vessel['in_force_until']} unless renewed"
+    term = f" until {vessel['in_force_until']}" if vessel["in_force_until"] else ", no end date"
+    return term + " (see below)" * bool(vessel["caveats"])
+
+
+def _guesses(answer: Answer) -> Iterator[str]:
+    for guess in answer["candidates"][:_GUESSES]:
+        yield f"may be {tables.who(guess)}, hull {guess['hull_id']}"

@@ -1,0 +1,170 @@
+"""Which hulls are worth comparing with some marks, at a cost that follows the candidates.
+
+The listed hulls are few and none may be missed, so they are held in memory under every mark. The
+others may be millions, and are reached through the database's indexes.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypedDict
+
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from sqlalchemy import Connection
+
+from ebisu_analysis import likeness, marks
+from ebisu_analysis.marks import NUMBER, Marks
+from ebisu_core.hulls import names
+from ebisu_core.hulls.names import Form
+from ebisu_core.queries.typed import distinct, grouped, rows, rows_for
+from ebisu_core.queries.versions import Versions
+from ebisu_core.store.tables import block_of
+from ebisu_core.vessels.names import name_key
+from ebisu_core.vessels.parties import party_key
+
+#: A value that more hulls than this have singles out none, so the rest are not compared.
+_MOST_BEARERS = 10
+#: A stored name is tried for a misspelt one if it starts with the same letters, and is near enough.
+_START, _MOST_EDITS, _MOST_SIMILAR = 3, 3, 5
+#: Match forms are ASCII, and this sorts after all that they hold.
+LAST = "~"
+
+_COLUMNS = {
+    "IMO": ("imo",),
+    "MMSI": ("mmsi",),
+    "call sign": ("call_sign",),
+    NUMBER: ("registration", "registry_id"),
+}
+
+
+class _Hull(TypedDict):
+    hull_id: str
+
+
+class _Key(TypedDict):
+    key: str
+
+
+class _Bearer(_Hull, _Key):
+    flag: str | None
+
+
+class Listed:
+    """The hulls that a BADDIE list has ever had, with what any source has said of them."""
+
+    def __init__(self, connection: Connection, versions: Versions) -> None:
+        self.marks = marks.of_hulls(connection, versions, listed_ids(connection, versions))
+        self._names = names.NameIndex(form for own in self.marks.values() for form in own.names)
+        self._blocks: dict[Hashable, set[str]] = defaultdict(set)
+        for hull_id, own in self.marks.items():
+            for key in (*own.names, *own.codes, *_typed_keys(own)):
+                self._blocks[key].add(hull_id)
+
+    def like(self, sought: Marks, *, is_typed: bool = False) -> list[str]:
+        """`is_typed` adds the hulls that only a user's marks lead to: by a slip, or an owner."""
+        near = (known for form in sought.names for known, _ in self._names.like(form))
+        keys = (*near, *sought.codes, *(_typed_keys(sought) if is_typed else ()))
+        return sorted({hull_id for key in keys for hull_id in self._blocks.get(key, ())})
+
+
+def stored(connection: Connection, sought: Sequence[Marks]) -> list[list[str]]:
+    """For each, some hulls that have one of its codes or names: first those under its flag."""
+    keys = name_keys(form for own in sought for form in own.names)
+    named = _bearers(connection, "name_key", (key for some in keys.values() for key in some))
+    unknown = [form for form, some in keys.items() if not any((key, None) in named for key in some)]
+    similar = similar_names(connection, unknown)
+    named |= _bearers(connection, "name_key", (key for some in similar.values() for key in some))
+    codes = [list(code_keys(own)) for own in sought]
+    wanted = grouped((pair for some in codes for pair in some), lambda pair: pair[0])
+    coded = {c: _bearers(connection, c, (v for _, v in pairs)) for c, pairs in wanted.items()}
+
+    def blocks(own: Marks, own_codes: list[tuple[str, str]]) -> Iterator[Iterable[str]]:
+        own_names = [key for form in own.names for key in (*keys[form], *similar.get(form, ()))]
+        for flag in (*sorted(own.flags), None):
+            yield from (coded[column].get((value, flag), ()) for column, value in own_codes)
+            yield from (named.get((key, flag), ()) for key in own_names)
+
+    return [
+        distinct(hull_id for block in blocks(*pair) for hull_id in islice(block, _MOST_BEARERS))
+        for pair in zip(sought, codes, strict=True)
+    ]
+
+
+def name_keys(forms: Iterable[Form]) -> dict[Form, list[str]]:
+    """The `name_key`s under which each name may be stored, however its number is padded."""
+    every = distinct(forms)
+    keys = name_key(pl.Series([form.name for form in every], dtype=pl.String))
+    return {
+        form: distinct([key, *(form.letters + n.zfill(w) for n in form.numbers for w in (1, 2, 3))])
+        if len(form.numbers) == 1
+        else distinct([key, None if form.numbers else form.letters])
+        for form, key in zip(every, keys, strict=True)
+    }
+
+
+def code_keys(sought: Marks) -> Iterator[tuple[str, str]]:
+    """The columns and the values under which its codes may be stored."""
+    for code, mark in sought.codes.items():
+        # A number is stored as its list writes it.
+        written = [mark.value, mark.value.upper(), re.sub(r"\W", "", mark.value.upper())]
+        for value in distinct([code.form, *(written if code.kind == NUMBER else ())]):
+            yield from ((column, value) for column in _COLUMNS[code.kind])
+
+
+def similar_names(connection: Connection, forms: Iterable[Form]) -> dict[Form, list[str]]:
+    """For each name, the nearest `name_key`s that start as it does and have its numbers."""
+    found = {}
+    long_enough = (form for form in forms if len(form.letters) > _START)
+    for start, some in grouped(long_enough, lambda form: form.letters[:_START]).items():
+        query = """SELECT DISTINCT name_key AS key FROM report_fields
+            WHERE name_key > :start AND name_key < :end ORDER BY 1"""
+        known = (row["key"] for row in rows(connection, _Key, query, start=start, end=start + LAST))
+        by_numbers = grouped(known, lambda key: tuple(re.findall("[1-9][0-9]*", key)))
+        for form in some:
+            nearest = process.extract(
+                form.letters + "".join(form.numbers),
+                by_numbers.get(form.numbers, []),
+                scorer=OSA.distance,
+                score_cutoff=_MOST_EDITS,
+                limit=_MOST_SIMILAR,
+            )
+            found[form] = [key for key, _, _ in nearest]
+    return found
+
+
+def _bearers(
+    connection: Connection, column: str, keys: Iterable[str]
+) -> dict[tuple[str, str | None], dict[str, None]]:
+    """The hulls that have each value, in order: under each flag, and under None for any flag."""
+    query = f"SELECT {column} AS key, flag, hull_id FROM vessel_history WHERE {column} IN :keys"
+    wanted = set(keys)
+    found = rows_for(connection, _Bearer, query, wanted)
+    if column == "name_key":
+        query = """SELECT n.name_key AS key, h.flag, h.hull_id FROM report_former_names n
+            JOIN vessel_history h ON h.report_id = n.report_id WHERE n.name_key IN :keys"""
+        found += rows_for(connection, _Bearer, query, wanted)
+    blocks: dict[tuple[str, str | None], dict[str, None]] = defaultdict(dict)
+    for row in sorted(found, key=lambda row: row["hull_id"]):
+        for flag in (row["flag"], None):
+            blocks[row["key"], flag][row["hull_id"]] = None
+    return blocks
+
+
+def _typed_keys(own: Marks) -> Iterator[Hashable]:
+    for typed in map(likeness.spelling, own.names):
+        # Two spellings that are one slip apart are equal once each has lost at most a letter.
+        yield from (typed[:at] + typed[at + 1 :] for at in range(len(typed) + 1))
+    for cell in own.owners:
+        for party in {*cell.split(";"), *re.split("[;,]", cell)}:
+            yield marks.OWNER, party_key(party)
+
+
+def listed_ids(connection: Connection, versions: Versions) -> Iterator[str]:
+    query = "SELECT DISTINCT hull_id FROM vessel_history WHERE report_id BETWEEN :first AND :last"
+    for version in versions.baddies:
+        block = block_of(version["source_id"])
+        found = rows(connection, _Hull, query, first=block[0], last=block[-1])
+        yield from (row["hull_id"] for row in found)
