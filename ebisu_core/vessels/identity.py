@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
+from ebisu_core import limits
 from ebisu_core.vessels import names
 from ebisu_core.vessels.distinct import per_distinct, repeated
 from ebisu_core.vessels.fields import FIELDS
@@ -29,7 +30,7 @@ def column(identifier: Identifier) -> str:
 
 
 def is_weak(identifier: Identifier) -> bool:
-    """Many ships share a name, even under one flag."""
+    """Many vessels share a name, even under one flag."""
     return set(identifier) <= {"name", "flag"}
 
 
@@ -43,9 +44,11 @@ def match_form(texts: pl.Series) -> pl.Series:
 
 
 def with_match_forms(fields: pl.DataFrame) -> pl.DataFrame:
+    owners = per_distinct(fields["owner"], lambda texts: match_form(texts).to_frame()).to_series()
     fields = fields.with_columns(
         name_key=names.name_key(fields["name"]),
-        owner_key=per_distinct(fields["owner"], lambda t: match_form(t).to_frame()).to_series(),
+        # It is indexed, and an owner's cell can be longer than an index takes.
+        owner_key=owners.str.head(limits.VALUE_CHARS),
     )
     # The separator's count tells an identity with an IMO from one with a call sign.
     identity = pl.coalesce(
@@ -86,7 +89,7 @@ def keys(fields: pl.DataFrame, identifiers: Sequence[Identifier]) -> pl.DataFram
             content = fields.select(pl.struct(SCHEMA.names()).struct.json_encode()).to_series()
             candidate += "#" + _digests(content.set(key.is_not_null(), None))
         elif "call_sign" in identifier and not set(ANCHORS) & set(identifier):
-            # Distinct ships share call signs, so a call sign does not join different names.
+            # Distinct hulls share call signs, so a call sign does not join different names.
             candidate += "|" + forms["name"].fill_null("")
         key = key.fill_null(candidate)
     return found.with_columns(key=key)

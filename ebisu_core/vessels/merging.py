@@ -5,8 +5,8 @@ import json
 import polars as pl
 
 from ebisu_core.vessels.fields import PERIOD_FIELDS
+from ebisu_core.vessels.periods import unite
 from ebisu_core.vessels.validation import SCHEMA
-from ebisu_core.vessels.values import unite
 
 
 def merge_reports(reports: pl.DataFrame) -> pl.DataFrame:

@@ -200,5 +200,3 @@ _READERS: dict[Kind, ColumnReader] = {
     "yes_no": each(_choice({"yes": _YES, "no": _NO})),
     "status": each(_choice(_STATUSES)),
 }
-
-unite = periods.unite
