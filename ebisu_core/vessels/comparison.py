@@ -20,6 +20,8 @@ Name = tuple[str, str]
 
 #: What a publisher's software leaves in place of a letter that it could not decode.
 _LOST = "\ufffd"
+#: Each one triples the ways in which a text could be matched.
+_MOST_LOST = 6
 
 _EXACT = ("imo", "mmsi", "flag", "call_sign", "year_built", "status", "previous_flags")
 # "And" counts for nothing, like the & that it spells out.
@@ -42,8 +44,7 @@ def same_name(one: Name, other: Name) -> bool:
     return (
         without_padding(first_key) == without_padding(second_key)
         or _unpadded(first) == _unpadded(second)
-        or _is_damaged_copy(first, second)
-        or _is_damaged_copy(second, first)
+        or _differ_in_lost_letters(first, second)
     )
 
 
@@ -113,8 +114,7 @@ def _same(name: str, before: Any, after: Any) -> bool:
     if name in _EXACT:
         return False
     if name == "previous_names":
-        first, second = (set(names.name_key(pl.Series(given))) for given in (before, after))
-        return first == second
+        return _same_names(before, after)
     if name in PERIOD_FIELDS:
         return _periods(before) == _periods(after)
     if isinstance(before, list) and isinstance(after, list):
@@ -122,30 +122,40 @@ def _same(name: str, before: Any, after: Any) -> bool:
     return _same_text(str(before), str(after))
 
 
+def _same_names(before: list[str], after: list[str]) -> bool:
+    both = [*before, *after]
+    groups = name_groups(zip(both, names.name_key(pl.Series(both)), strict=True))
+    return {groups[name] for name in before} == {groups[name] for name in after}
+
+
 def _periods(periods: list[dict[str, str | None]]) -> set[tuple[str, ...]]:
     return {tuple(_spelling(part or "") for part in period.values()) for period in periods}
 
 
 def _same_text(before: str, after: str) -> bool:
-    """Equal but for case, accents, spacing, punctuation, short forms or number format."""
+    """Equal but for case, accents, lost letters, punctuation, short forms or number format."""
     if all(re.fullmatch(r"-?\d+([.,]\d+)?", text, re.ASCII) for text in (before, after)):
         return len({_number(before), _number(after)}) == 1
     return (
         "".join(_words(before)) == "".join(_words(after))
         or _unpadded(before) == _unpadded(after)
         or _spelling(before) == _spelling(after)
+        or _differ_in_lost_letters(before, after)
     )
 
 
-def _is_damaged_copy(damaged: str, whole: str) -> bool:
-    """Whether `damaged` is `whole` with a few letters lost. One letter may be two in ASCII."""
-    if _LOST not in damaged or 2 * damaged.count(_LOST) >= len(damaged.replace(" ", "")):
+def _differ_in_lost_letters(*texts: str) -> bool:
+    """Whether one text is the other with a few letters lost. One letter may be two in ASCII."""
+    whole, damaged = sorted(texts, key=lambda text: text.count(_LOST))
+    lost = damaged.count(_LOST)
+    if not 0 < lost <= _MOST_LOST or 2 * lost >= len(damaged.replace(" ", "")):
         return False
     parts = ("".join(_unpadded(part)) for part in damaged.split(_LOST))
     return bool(re.fullmatch("[A-Z]{0,2}".join(parts), "".join(_unpadded(whole))))
 
 
 def without_padding(key: str) -> str:
+    """A `name_key` without the leading zeros of its numbers."""
     return re.sub("(?<![0-9])0+(?=[0-9])", "", key)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import edit, fleet, imo, vessel
+from support import TABLE, edit, fleet, imo, vessel
 from support.listings import LISTED, with_two_listings
 
 A = fleet()
@@ -96,9 +96,10 @@ def test_a_change_meets_its_rules(lite, category, cases):
 
 
 @pytest.mark.parametrize(("old", "new"), [("ALFA 01", "ALFA 1"), ("PE\ufffdA ALTA", "PEÑA ALTA")])
-def test_a_respelt_name_is_no_change(lite, old, new):
-    lite.load(edit(A, "ALFA", Name=old), JAN)
-    assert lite.load(edit(A, "ALFA", Name=new), FEB)["unchanged"] == 20
+def test_a_respelt_name_former_name_or_owner_is_no_change(lite, old, new):
+    lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"previous_names": "Name"}}})
+    lite.load(edit(A, "ALFA", Name=old, Owner=old), JAN)
+    assert lite.load(edit(A, "ALFA", Name=new, Owner=new), FEB)["unchanged"] == 20
 
 
 def resized(rows):
