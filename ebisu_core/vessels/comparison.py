@@ -123,9 +123,16 @@ def _same(name: str, before: Any, after: Any) -> bool:
 
 
 def _same_names(before: list[str], after: list[str]) -> bool:
-    both = [*before, *after]
-    groups = name_groups(zip(both, names.name_key(pl.Series(both)), strict=True))
-    return {groups[name] for name in before} == {groups[name] for name in after}
+    def by_key(given: list[str]) -> dict[str, Name]:
+        keyed = zip(given, names.name_key(pl.Series(given)), strict=True)
+        return {without_padding(key): (name, key) for name, key in keyed}
+
+    first, second = by_key(before), by_key(after)
+    return all(
+        any(same_name(one[key], name) for name in other.values())
+        for one, other in ((first, second), (second, first))
+        for key in one.keys() - other.keys()
+    )
 
 
 def _periods(periods: list[dict[str, str | None]]) -> set[tuple[str, ...]]:
