@@ -81,7 +81,7 @@ def _readings(text: str) -> list[str]:
         return [text, *match.groups()]
     # SPRFMO gives the whole path: "07.2.0 - Liners - Longliners".
     # The number is no help, since each edition numbers differently.
-    path = text.split(" - ")
+    path = re.split(" [-–—] ", text)
     return [" ".join(path[start:]) for start in range(len(path))]
 
 

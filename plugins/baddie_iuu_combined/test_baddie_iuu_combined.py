@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from ebisu_baddie_iuu_combined import cells
 
+from ebisu_core import CellReader
 from ebisu_core.testing import conformance, import_files
 
 SAMPLE = Path(__file__).parent / "ebisu_baddie_iuu_combined/samples/iuu_combined_2025-07-15.csv"
@@ -95,6 +96,10 @@ def test_another_spelling_is_no_change(edited, edit):
     imported = edited(edit)
     assert imported.results[1].ok
     assert (imported.changes, imported.problems) == ([], [])
+
+
+def test_a_deadweight_has_no_decimals():
+    assert {cells.whole_tons(cell, read=CellReader()) for cell in ("1.633", "1633.0")} == {1633}
 
 
 def test_no_depth_is_thousands_of_metres():

@@ -40,7 +40,7 @@ def test_ofacs_nulls_are_no_values_and_no_problems(imported, vessels):
 
 def remarked(folder, remarks):
     path = folder / "sdn.csv"
-    path.write_text(f'990001,"ALFA","Vessel","SDGT"{",-0- " * 7},"{remarks}."\n')
+    path.write_text(f'990001,"ALFA","Vessel.","SDGT"{",-0- " * 7},"{remarks}."\n')
     [vessel] = import_files("baddie_ofac_sdn", path).vessels
     return vessel
 

@@ -88,6 +88,11 @@ def test_a_serial_number_can_be_the_day_that_means_no_end(events):
     assert (period["from"], period["to"]) == ("2023-03-02", None)
 
 
+@pytest.mark.parametrize("built", ["2000", "2000-01-01", "01/01/2000", "36526"])
+def test_the_year_of_construction_may_be_a_day(events, built):
+    assert events({"Year of Construction": built})["year_built"] == 2000
+
+
 @pytest.mark.parametrize(
     ("code", "material"), [("3.0", "Fibreglass or plastic"), ("6", "Polyester"), ("7", "Aluminium")]
 )

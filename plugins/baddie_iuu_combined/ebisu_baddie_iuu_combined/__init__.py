@@ -56,7 +56,7 @@ combined = Layout(
         "reported_lengths": Column("Length", convert=cells.if_several, kind="list"),
         "reported_tonnages": Column("GT", convert=cells.if_several, kind="list"),
         "reported_years": Column("YearOfBuild", convert=cells.if_several, kind="list"),
-        "deadweight_t": Column("DWT", convert=cells.tons, kind="number"),
+        "deadweight_t": Column("DWT", convert=cells.whole_tons, kind="measure"),
         "depth_m": Column("Depth", convert=cells.as_published, kind="length"),
         "shipyard": "BuiltIn",
         "vessel_status": Column("VesselStatus", kind="list"),

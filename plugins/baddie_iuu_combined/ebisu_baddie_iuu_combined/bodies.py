@@ -28,8 +28,8 @@ def read_with_reasons(file: File, source: Source, bodies: Sequence[str]) -> pl.D
     for reason, body in body_of.items():
         if not _belong_together(table, body, reason, known):
             raise Refused(
-                f"the reasons that follow {body!r} belong to another column. Each Reason must "
-                "follow its body's column, as in the published file"
+                f"the column {reason!r} has been moved away from its body. Each Reason must follow "
+                "its body's column, as in the published file"
             )
     return table.rename({reason: f"{body} Reason" for reason, body in body_of.items()})
 

@@ -50,6 +50,11 @@ def tons(cell: str, *, read: CellReader) -> float | None:
     return as_published(cell) if if_several(cell) else _agreed(cell, read)
 
 
+def whole_tons(cell: str, *, read: CellReader) -> float | None:
+    """Deadweight has no decimals, so `11.633` and `11,633` are both in the thousands."""
+    return as_published(", ".join(read.code(weight) or "0" for weight in reported(cell)))
+
+
 def as_published(cell: str) -> float | None:
     """With three decimals and no thousands. That fits any length: `4,000` m can only be 4."""
     return _agreed(re.sub(r",(?=\d)", ".", cell), CellReader(decimal_mark="."))

@@ -70,7 +70,7 @@ sdn = Layout(
         "listings": Listing(body=Constant("OFAC"), reason=Column("Program", convert=programs)),
     },
     extras={
-        "tonnage": Column("Tonnage", convert=given, kind="number"),
+        "tonnage": Column("Tonnage", convert=given, kind="measure"),
         "linked_to": every("Linked To: (.+)"),
         "other_flags": every("Other Vessel Flag (.+)"),
         "other_call_signs": every("Other Vessel Call Sign (.+)"),
@@ -80,7 +80,7 @@ sdn = Layout(
         "other_types": every("Other Vessel Type (.+)"),
     },
     raw=["Title"],
-    only=Column("SDN_Type", convert=lambda kind: kind.casefold() == "vessel"),
+    only=Column("SDN_Type", convert=lambda kind: "vessel" in kind.casefold()),
     decimal_mark=".",
 )
 

@@ -36,6 +36,11 @@ def last_day(cell: str, *, read: CellReader) -> str | None:
     return None if read.date(cell, end=True).year >= 2100 else cell
 
 
+def year(cell: str, *, read: CellReader) -> str | int:
+    """The export of 2024 gives the year's first day, which a spreadsheet makes a serial number."""
+    return read.date(cell).year if len(read.code(cell)) == 5 else cell
+
+
 def hull_material(code: str, *, read: CellReader) -> str | None:
     return _HULL_MATERIALS.get(read.code(code), code)
 
@@ -58,7 +63,7 @@ register = Layout(
         "length_m": Column(("LOA (m)", "LOA"), scheme="LOA"),
         "gross_tonnage": Column("Tonnage GT", scheme="GT"),
         "engine_power_kw": ("Power of Main Engine (kW)", "Power of main engine"),
-        "year_built": "Year of Construction",
+        "year_built": Column("Year of Construction", convert=year),
         "status": Column("Country of Registration", _EVENT, "Licence Indicator", convert=licensed),
         "authorizations": Period(
             scope=Column(_EVENT, "Licence Indicator", convert=standing),
@@ -77,8 +82,8 @@ register = Layout(
         "has_ers": Column("ERS Indicator", kind="yes_no"),
         "ers_exempt": Column(("ERS Exemption Indicator", "ERS Exempt indicator"), kind="yes_no"),
         "length_bp_m": Column(("LBP (m)", "LBP"), kind="length"),
-        "other_tonnage": Column("Other Tonnage", kind="number"),
-        "safety_tonnage": Column(("Tonnage GTs", "GTs"), kind="number"),
+        "other_tonnage": Column("Other Tonnage", kind="measure"),
+        "safety_tonnage": Column(("Tonnage GTs", "GTs"), kind="measure"),
         "auxiliary_power_kw": Column(
             ("Power of Auxiliary Engine (kW)", "Power of auxiliary engine"), kind="power"
         ),

@@ -44,7 +44,7 @@ vessel_list = Layout(
         "administrative_port": "Administrative port",
         "licence_number": Column("Licence number", kind="code"),
         "producer_organisation": "Fish producer organisation",
-        "capacity_units": Column("Vessel capacity units", kind="number"),
+        "capacity_units": Column("Vessel capacity units", kind="measure"),
         "hull_material": Column(("Hull", "Hull Material"), convert=hull_material),
         "built_in": Column(
             ("Country of construction", "Country of Build"), kind="flag", convert=country

@@ -38,12 +38,12 @@ register = Layout(
         "hull_material": "Hull Material",
         "length_bp_m": Column("Vessel Length (PP)", kind="length"),
         "registered_length_m": Column("Vessel Length (RL)", kind="length"),
-        "speed_knots": Column("Rated Speed", kind="number"),
-        "crew": Column("Normal Crew Complement", kind="number"),
+        "speed_knots": Column("Rated Speed", kind="measure"),
+        "crew": Column("Normal Crew Complement", kind="measure"),
         "engine_model": "Engine Model",
         "fuel_capacity": "Total Fuel Carrying Capacity",
         "hold_capacity": Column(
-            "Fish Hold Capacity", kind="number", scheme=Column("Fish Hold Capacity Unit")
+            "Fish Hold Capacity", kind="measure", scheme=Column("Fish Hold Capacity Unit")
         ),
         "freezer_types": Column("Freezer Types", kind="list"),
         "refrigerant": "Refrigerant Used Type",

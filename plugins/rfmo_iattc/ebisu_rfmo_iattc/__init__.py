@@ -38,9 +38,9 @@ register = Layout(
     },
     extras={
         "register_status": "Register Status",
-        "hold_volume_m3": Column("Fish hold volume (m3)", kind="number"),
+        "hold_volume_m3": Column("Fish hold volume (m3)", kind="measure"),
         "confirmation_date": Column("Confirmation date", kind="date"),
-        "carrying_capacity_t": Column("Carrying capacity (t)", kind="number"),
+        "carrying_capacity_t": Column("Carrying capacity (t)", kind="measure"),
         "beam_m": Column("Beam (m)", kind="length"),
         "depth_m": Column("Depth (m)", kind="length"),
         "shipyard": "Shipyard",

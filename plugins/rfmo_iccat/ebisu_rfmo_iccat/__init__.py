@@ -54,7 +54,7 @@ _EXTRAS: dict[str, str | Column] = {
     "other_number": other_by_type("IntRegNo", "IRNoTypeCode"),
     "submitted_by": "FlagRepCode",
     "chartered_to": Column(("FlagChartCode", "FlagChartTo"), kind="member"),
-    "hold_capacity": Column("CarCapacity", kind="number", scheme=Column("CarCapUnitCode")),
+    "hold_capacity": Column("CarCapacity", kind="measure", scheme=Column("CarCapUnitCode")),
     "depth_m": Column("DepthM", kind="length"),
     "shipyard_country_code": Column("ShipyardNatID", kind="code"),
     "vms": Column(("VmsComSysCode", "VMSSysCode")),

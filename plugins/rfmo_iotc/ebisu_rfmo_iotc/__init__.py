@@ -27,9 +27,9 @@ record = Layout(
     },
     extras={
         "vessel_kind": "Vessel Kind Name",
-        "gross_register_tonnage": Column("GRT", kind="number"),
-        "hold_volume_m3": Column("Total Volume (m3)", kind="number"),
-        "carrying_capacity_t": Column("CC (MT)", kind="number"),
+        "gross_register_tonnage": Column("GRT", kind="measure"),
+        "hold_volume_m3": Column("Total Volume (m3)", kind="measure"),
+        "carrying_capacity_t": Column("CC (MT)", kind="measure"),
         "owner_address": "Owner Address",
         "operator_address": "Operator Address",
         "operating_company": "Operating Company",

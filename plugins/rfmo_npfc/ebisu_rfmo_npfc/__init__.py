@@ -24,14 +24,14 @@ registry = Layout(
         "previous_registration": Column("Previous Registration", kind="code"),
         "previous_ports": Column("Previous Port(s) of Registry", kind="list"),
         "communications": "communication_details",
-        "crew": Column("crew", kind="number"),
+        "crew": Column("crew", kind="measure"),
         "depth_m": Column(
             "depth", kind="length", unit=Column("unit_depth"), scheme=Column("type_of_depth")
         ),
         "beam_m": Column(
             "beam", kind="length", unit=Column("unit_beam_depth"), scheme=Column("type_of_beam")
         ),
-        "hold_volume_m3": Column("fish_hold_capacity", kind="number"),
+        "hold_volume_m3": Column("fish_hold_capacity", kind="measure"),
         # One figure for each freezer, so not always a number.
         "freezing_capacity": Column("freezer_capacity", scheme=Column("unit_freezer")),
         "freezer_types": Column("freezer_type", kind="list"),

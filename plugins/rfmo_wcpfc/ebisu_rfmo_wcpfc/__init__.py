@@ -74,7 +74,7 @@ _EXTRAS: dict[str, str | tuple[str, ...] | Column] = {
     "master_nationality": Column(("Nationality of the master", "Master Nationality"), kind="flags"),
     "communications": ("Vessel communication types and numbers", "Communication Details"),
     "built_in": Column(("Where the vessel was built", "Built in Country"), kind="flag"),
-    "crew": Column(("Normal crew complement", "Crew"), kind="number"),
+    "crew": Column(("Normal crew complement", "Crew"), kind="measure"),
     "depth_m": Column(
         "Moulded depth", kind="length", unit=unit("Unit of depth", "Moulded Depth Units")
     ),
@@ -120,7 +120,7 @@ with_codes = Layout(
     extras={
         **_EXTRAS,
         "hold_capacity": Column(
-            "Fish hold capacity", kind="number", scheme=unit("Units of fish hold capacity")
+            "Fish hold capacity", kind="measure", scheme=unit("Units of fish hold capacity")
         ),
         "deletion_reason": "Reason for deletion",
     },
@@ -137,7 +137,7 @@ with_labels = Layout(
     extras={
         **_EXTRAS,
         "hold_capacity": Column(
-            "FishHold Capacity", kind="number", scheme=unit("FishHold Cap Units"), whole=True
+            "FishHold Capacity", kind="measure", scheme=unit("FishHold Cap Units"), whole=True
         ),
     },
     raw=["Under Charter"],

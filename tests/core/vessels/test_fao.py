@@ -142,3 +142,7 @@ def test_the_codes_of_the_eu_fleet_register_are_known():
     kept = ["TU", "TSW", "SN", "DB", "DM", "LPA", "PO", "MSN", "MTG", "HSS", "HST", "HSP", "KO"]
     assert [fao.vessel_type(code) for code in [*kept, "TUB", "BOX"]] == [*kept, "BT", "NOX"]
     assert fao.gears("PUK; PUL") == [fao.gear("Pulse beam"), fao.gear("Pulse wing")]
+
+
+def test_a_path_may_be_written_with_en_dashes():
+    assert fao.vessel_type("01.2.2 – Trawlers – Stern Trawlers – Freezer") == "TTF"
