@@ -1,23 +1,26 @@
 """A hull's risk: what its whole history in all sources shows, up to the current versions."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import pairwise
 from typing import TypedDict, TypeVar
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import timeline, vessels
-from ebisu_core.hulls import names
+from ebisu_analysis import spellings, timeline, vessels
+from ebisu_analysis.spellings import Names
 from ebisu_core.queries import changes
 from ebisu_core.queries.changes import Change
 from ebisu_core.queries.reports import Report, stood
 from ebisu_core.queries.typed import distinct, grouped
 from ebisu_core.queries.versions import is_baddie
-from ebisu_core.vessels import risk
-from ebisu_core.vessels.comparison import same_name
+from ebisu_core.vessels import flags, risk
 
 Key = TypeVar("Key", bound=Hashable)
 #: A rule, and something that meets it.
 Fact = tuple[str, str]
+#: A hull's reports under each of their sources.
+Lists = Mapping[str, list[Report]]
 
 #: One new name or flag comes with an ordinary sale.
 HABIT = 3
@@ -27,6 +30,11 @@ MOST_UNLISTED = 0.75
 _RULES_BY_REASON = {reason: rule for rule, (_, reason) in risk.RULES.items()}
 #: A hull's listings count as they stand now, and not as the changes that led there.
 _ABOUT_LISTINGS = {"listed", "relisted", "maybe_listed", "cross_listed", "delisted"}
+#: A new name or flag counts once: not if one of these rules has counted it.
+_PART_OF = {
+    "renamed": {"new_identity", "repeated_renaming"},
+    "reflagged": {"new_identity", "flag_hopping"},
+}
 
 
 class Risk(TypedDict):
@@ -41,122 +49,91 @@ def of_each(
     ids = distinct(report["vessel_id"] for reports in hulls.values() for report in reports)
     logged = changes.logged(connection, vessel_ids=ids, min_risk=0.01) if ids else ()
     by_vessel = grouped(logged, lambda change: change["vessel_id"])
-    known = _Names(hulls.values())
+    names_of = spellings.of_each(hulls)
 
-    def facts(reports: list[Report]) -> Iterator[Fact]:
+    def facts(reports: list[Report], names: Names) -> Iterator[Fact]:
         lists = dict(sorted(grouped(reports, lambda report: report["source"]).items()))
         yield from _listings(lists)
-        yield from _habits(lists, known)
-        yield from _moves(lists, known)
+        yield from _new_identities(lists, names)
         imos = {None, *(report["imo"] for report in reports)}
         for vessel_id in distinct(report["vessel_id"] for report in reports):
             for change in by_vessel.get(vessel_id, ()):
                 if imos.intersection(change["changed_fields"].get("imo", [change["imo"]])):
                     yield from _of_change(change, weights)
+        yield from _moves(lists, names)
+        yield from _habits(lists, names)
 
-    return {key: _scored(facts(reports), weights) for key, reports in hulls.items()}
+    return {key: _scored(facts(own, names_of[key]), weights) for key, own in hulls.items()}
 
 
 def _scored(facts: Iterable[Fact], weights: Mapping[str, float]) -> Risk:
     by_rule = grouped(distinct(facts), lambda fact: fact[0])
-    met = {rule: [what for _, what in group] for rule, group in by_rule.items()}
+    counted = {rule for rule in by_rule if weights.get(rule, risk.WEIGHTS[rule])}
+    met = {
+        rule: [what for _, what in group]
+        for rule, group in by_rule.items()
+        if not counted & _PART_OF.get(rule, set())
+    }
     score, reasons = risk.score(list(met), weights, met)
     if "listed" not in met:
         score = min(score, max([MOST_UNLISTED, *(weights.get(rule, 0) for rule in met)]))
     return {"risk_score": score, "risk_reasons": reasons}
 
 
-class _Names:
-    """Tells a new name from another spelling, since sources misspell and transliterate."""
-
-    def __init__(self, hulls: Iterable[list[Report]]) -> None:
-        self._keys = {
-            name: key for own in map(_spellings, hulls) if len(own) > 1 for name, key in own.items()
-        }
-        self._forms = names.forms(self._keys) if self._keys else {}
-
-    def differ(self, one: str | None, other: str | None) -> bool:
-        if one == other or one not in self._keys or other not in self._keys:
-            return False
-        if same_name((one, self._keys[one]), (other, self._keys[other])):
-            return False
-        return not any(names.likeness(a, b) for a in self._forms[one] for b in self._forms[other])
-
-    def each_once(self, reports: list[Report]) -> list[str]:
-        found: list[str] = []
-        for name in _spellings(reports):
-            if all(self.differ(name, other) for other in found):
-                found.append(name)
-        return sorted(found)
-
-
-def _spellings(reports: list[Report]) -> dict[str, str]:
-    """The names that these reports give, and then their previous names, with their match forms."""
-    given = {r["name"]: r["name_key"] for r in reports if r["name"] and r["name_key"]}
-    return given | {
-        name: key for r in reports for key, name in r["previous_name_keys"].items() if key
-    }
-
-
-def _flags_differ(one: str | None, other: str | None) -> bool:
-    return bool(one and other and one != other)
-
-
-def _listings(lists: Mapping[str, list[Report]]) -> list[Fact]:
+def _listings(lists: Lists) -> list[Fact]:
     listings = {source: own for source, own in lists.items() if is_baddie(own[0])}
     now = [source for source, own in listings.items() if any(r["in_force_now"] for r in own)]
     return [("listed" if now else "formerly_listed", source) for source in now or listings]
 
 
-def _habits(lists: Mapping[str, list[Report]], known: _Names) -> Iterator[Fact]:
-    flown = (
-        f for own in lists.values() for r in own for f in (r["flag"], *(r["previous_flags"] or ()))
-    )
-    if len(several := set(distinct(flown))) >= HABIT:
+def _habits(lists: Lists, names: Names) -> Iterator[Fact]:
+    every = [report for own in lists.values() for report in own]
+    flown = distinct(flag for r in every for flag in (r["flag"], *(r["previous_flags"] or ())))
+    if len(several := flags.narrowed(flown)) >= HABIT:
         yield from (("flag_hopping", flag) for flag in sorted(several))
     # Two sources may put one name into Latin letters in ways that no rule would match.
-    borne = max((known.each_once(own) for own in lists.values()), key=len, default=[])
+    borne = max((names.each_once(own) for own in lists.values()), key=len, default=[])
     if len(borne) >= HABIT:
         yield from (("repeated_renaming", name) for name in borne)
     for source, own in lists.items():
         if not is_baddie(own[0]) and len(list(timeline.unbroken(own))) > 1:
             yield "returned", source
-        if any(_changed(_before(report, own), report, known) == "new_identity" for report in own):
-            yield "new_identity", source
 
 
-def _before(report: Report, own: list[Report]) -> list[Report]:
-    """What its source last said of the hull before this report came."""
-    latest = max((r["since"] for r in own if r["since"] < report["since"]), default=0)
-    return [r for r in own if stood(r, latest)]
-
-
-def _moves(lists: Mapping[str, list[Report]], known: _Names) -> Iterator[Fact]:
-    """No change log shows a hull that left one list and is in force in another, as someone else."""
-    in_force = [r for own in lists.values() for r in own if r["in_force_now"]]
-    if not in_force:
-        return
-    now = vessels.label(in_force)
+def _new_identities(lists: Lists, names: Names) -> Iterator[Fact]:
     for source, own in lists.items():
-        if not any(r["in_force_now"] for r in own) and (rule := _changed(own, now, known)):
-            yield (
-                rule,
-                f"{_who(vessels.label(own))} left {source} and is {_who(now)} in {now['source']}",
-            )
+        for earlier, since in pairwise(sorted({report["since"] for report in own})):
+            before = [report for report in own if stood(report, earlier)]
+            if any(_rule(before, r, names) == "new_identity" for r in own if r["since"] == since):
+                yield "new_identity", source
 
 
-def _changed(before: list[Report], after: Report, known: _Names) -> str | None:
+def _moves(lists: Lists, names: Names) -> Iterator[Fact]:
+    """No change log shows a hull that left one list and is in force in another, as someone else."""
+    in_force = [report for own in lists.values() for report in own if report["in_force_now"]]
+    left = [own for own in lists.values() if not any(report["in_force_now"] for report in own)]
+    told = set()
+    for own in sorted(left, key=lambda own: max(r["last_seen"] for r in own), reverse=True):
+        for rule, changed in grouped(in_force, partial(_rule, own, names=names)).items():
+            if rule and rule not in told:
+                told.add(rule)
+                old, new = vessels.label(own), vessels.label(changed)
+                yield rule, f"left {_as_whom(old)} and is in {_as_whom(new)}"
+
+
+def _rule(before: list[Report], after: Report, names: Names) -> str | None:
     """The rule that a report meets by having a name or a flag that none of `before` has."""
     old_names, old_flags = distinct(r["name"] for r in before), distinct(r["flag"] for r in before)
-    renamed = bool(old_names) and all(known.differ(name, after["name"]) for name in old_names)
-    reflagged = bool(old_flags) and all(_flags_differ(flag, after["flag"]) for flag in old_flags)
+    name, flag = after["name"], after["flag"]
+    renamed = name and old_names and all(names.differ(old, name) for old in old_names)
+    reflagged = flag and old_flags and all(len(flags.narrowed([f, flag])) > 1 for f in old_flags)
     if renamed and reflagged:
         return "new_identity"
     return "renamed" if renamed else "reflagged" if reflagged else None
 
 
-def _who(report: Report) -> str:
-    return f"{report['name'] or '(no name)'} ({report['flag'] or 'no flag'})"
+def _as_whom(report: Report) -> str:
+    return f"{report['source']} as {report['name'] or '(no name)'} ({report['flag'] or 'no flag'})"
 
 
 def _of_change(change: Change, weights: Mapping[str, float]) -> Iterator[Fact]:

@@ -190,3 +190,19 @@ def test_a_stale_list_is_a_caveat_today_but_not_on_a_day_when_it_was_fresh(lists
     ]
     then = lists.on(ago(90))
     assert said(then, *then["authorised"]) == []
+
+
+@pytest.mark.parametrize("cells", [{"To": "31/02/2021"}, {"From": "soon"}, {"Status": "Suspendida"}])
+def test_a_cell_that_cannot_be_read_ends_an_authorisation_but_not_a_listing(lists, cells):
+    [unread] = cells.values()
+    for source in ("register", "iuu"):
+        lists.load(source, "2025-06-15", row(**cells))
+    hull = lists.hull()
+    assert [(own["source"], own["state"]) for own in hull["entries"]] == [
+        ("iuu", "in force"),
+        ("register", "uncertain"),
+    ]
+    assert [unread in caveat for caveat in hull["caveats"]] == [True, True]
+    exported = {v["source"]: v["in_force"] for v in lists.project.vessels() if v["name"] == "ALFA"}
+    assert exported == {"iuu": True, "register": False}
+    assert lists.on("2025-07-01")["authorised"] == []

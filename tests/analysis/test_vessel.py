@@ -64,6 +64,17 @@ def test_a_vessel_without_an_imo_shows_with_the_hull_that_it_confirms(waters):
     assert hull(waters, found["entries"][0]["vessel_id"]) == found
 
 
+def test_each_vessel_says_why_it_is_of_its_hull(waters):
+    found = hull(waters, "foxtrot")
+    alike, numbered = found["entries"]
+    assert {found["hull_id"], alike["hull_id"], numbered["hull_id"]} == {imo(5)}
+    assert numbered["belongs_by"] == [f"IMO number {imo(5)}"]
+    [reason] = alike["belongs_by"]
+    assert reason.startswith(f"like b's vessel {numbered['vessel_id']}: ")
+    assert "call sign" in reason
+    assert reason in waters.cli("vessel", "foxtrot").stdout
+
+
 def test_a_vessel_that_no_source_gives_an_imo_goes_by_its_id(waters):
     found = hull(waters, "tango")
     assert (found["imo"], found["reference"]) == (None, str(found["entries"][0]["vessel_id"]))
