@@ -24,7 +24,6 @@ from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.confirmations import Confirmation
 from ebisu_core.queries.hulls import Link
 from ebisu_core.queries.reports import Evidence, Period, Report
-from ebisu_core.queries.rows import Row
 from ebisu_core.queries.typed import Day, grouped
 from ebisu_core.queries.versions import Checked, Versions
 from ebisu_core.vessels.comparison import same_name
@@ -52,7 +51,7 @@ class CitedPeriod(Period, Evidence):
     status: str | None
 
 
-class Dossier(Risk):
+class Dossier(Risk, notebook.Written):
     hull_id: str
     reference: str
     imo: str | None
@@ -70,7 +69,7 @@ class Dossier(Risk):
     timeline: list[timeline.Stretch]
     changes: list[CitedChange]
     change_count: int
-    conflicts: list[Row]
+    conflicts: list[conflicts.Described]
     leads: list[leads.Lead]
     caveats: list[str]
 

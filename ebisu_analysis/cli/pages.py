@@ -9,7 +9,7 @@ import click
 from ebisu_core.cli.output import say
 
 if TYPE_CHECKING:
-    from ebisu_core.queries.paging import Page, Paging
+    from ebisu_analysis.paging import Item, Page, Paging
 
 PAGE_SIZE = 50
 
@@ -23,12 +23,12 @@ page_option = click.option(
 
 def paging(page: int | None, *, as_json: bool) -> Paging:
     """A program gets the whole answer unless it asks for a page."""
-    from ebisu_core.queries.paging import ALL, Paging
+    from ebisu_analysis.paging import ALL, Paging
 
     return ALL if as_json and not page else Paging(page or 1, PAGE_SIZE)
 
 
-def say_place(page: Page) -> None:
+def say_place(page: Page[Item]) -> None:
     if page.pages > 1 or page.page > 1:
         onward = f" Next: --page {page.page + 1}" if page.page < page.pages else ""
         say(f"Page {page.page} of {page.pages:,}; {page.total:,} in all.{onward}")

@@ -8,9 +8,9 @@ import polars as pl
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
-from ebisu_analysis import conflicts, sheets
+from ebisu_analysis import change_pages, conflicts, sheets
 from ebisu_analysis.web.parameters import ChangeFilter, Day, Kind, Leads, Source, TheSite
-from ebisu_core.queries import changes, export, formats
+from ebisu_core.queries import export, formats
 
 
 class Csv(StreamingResponse):
@@ -24,13 +24,13 @@ router = APIRouter(prefix="/api", default_response_class=Csv)
 def changes_csv(site: TheSite, wanted: ChangeFilter) -> Csv:
     """Every change that the filter lets through."""
     with site.reading() as connection:
-        parts = changes.newest_in_parts(connection, wanted)
+        parts = change_pages.newest_in_parts(connection, wanted)
         return _download("changes", map(sheets.changes, parts))
 
 
 @router.get("/conflicts.csv")
 def conflicts_csv(site: TheSite, kind: Kind = None, source: Source = None) -> Csv:
-    """A line for each entry of each conflict."""
+    """A line for each vessel of each conflict."""
     with site.reading(source) as connection:
         found = conflicts.page(connection, site.conflicts(connection), kind=kind, source=source)
     return _download("conflicts", [sheets.conflicts(found.items)])
@@ -38,7 +38,7 @@ def conflicts_csv(site: TheSite, kind: Kind = None, source: Source = None) -> Cs
 
 @router.get("/screening.csv")
 def screening_csv(site: TheSite, on: Day = None, leads: Leads = False) -> Csv:
-    """A line for each pair of a listing and another list's entry."""
+    """A line for each pair of a listing and a vessel on another list."""
     with site.reading() as connection:
         found = site.screening(connection, on, leads=leads)
     return _download("leads" if leads else "hits", [sheets.hits(found)])

@@ -5,8 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from math import log
+from typing import TypedDict
 
-from ebisu_core.queries.rows import Row, distinct, grouped
+from ebisu_analysis import change_pages
+from ebisu_analysis.dossier import Dossier
+from ebisu_analysis.timeline import Stretch
+from ebisu_core.queries.confirmations import Overlap
+from ebisu_core.queries.reports import Period
+from ebisu_core.queries.typed import distinct, grouped
 
 #: As many as the style sheet has.
 SHADES, COLOURS = 6, 6
@@ -16,7 +22,52 @@ _THINNEST = 0.8
 _LOOK_BACK = timedelta(days=3653)
 
 
-def heat_map(overlaps: list[Row]) -> Row:
+class Box(TypedDict):
+    x: float
+    width: float
+
+
+class Cell(TypedDict):
+    count: int
+    shade: int
+
+
+class HeatMap(TypedDict):
+    sources: list[str]
+    cells: dict[tuple[str, str], Cell]
+
+
+class Part(TypedDict):
+    kind: str
+    y: float
+    height: float
+
+
+class Bar(change_pages.Period, Box):
+    y: float
+    parts: list[Part]
+    is_labelled: bool
+
+
+class BarChart(TypedDict):
+    bars: list[Bar]
+    ticks: list[tuple[int, int]]
+
+
+class DrawnStretch(Stretch, Box):
+    #: No version says when, in this gap, the stretch ended.
+    gap: Box | None
+    colour: int
+    lines: list[tuple[Period, Box]]
+
+
+class Timeline(TypedDict):
+    #: The stretches of each source.
+    lanes: dict[str, list[DrawnStretch]]
+    ticks: list[tuple[str, float]]
+
+
+def heat_map(overlaps: list[Overlap]) -> HeatMap:
     """The sources that share most come first, and shades follow the logarithm of a count."""
     shared = {(p["source_1"], p["source_2"]): p["shared_vessels"] for p in overlaps}
     shared |= {(other, one): count for (one, other), count in shared.items()}
@@ -26,30 +77,31 @@ def heat_map(overlaps: list[Row]) -> Row:
     sources = [source for source, _ in totals.most_common()]
     most = max(shared.values(), default=1)
     cells = {
-        pair: {"count": count, "shade": 1 + round((SHADES - 1) * log(count) / log(max(most, 2)))}
+        pair: Cell(count=count, shade=1 + round((SHADES - 1) * log(count) / log(max(most, 2))))
         for pair, count in shared.items()
     }
     return {"sources": sources, "cells": cells}
 
 
-def stacked_bars(periods: list[Row]) -> Row:
+def stacked_bars(periods: list[change_pages.Period]) -> BarChart:
     """A bar for each period, of its new, updated and removed vessels."""
-    kinds = ("new", "updated", "removed")
-    top = _round_up(max((sum(period[kind] for kind in kinds) for period in periods), default=0))
+    counts = [{"new": p["new"], "updated": p["updated"], "removed": p["removed"]} for p in periods]
+    top = _round_up(max((sum(kinds.values()) for kinds in counts), default=0))
     # A few periods keep the width of a bar, and gather in the middle.
     slot = 100 / max(len(periods), 6)
     left = (100 - slot * len(periods)) / 2
     every = -(-len(periods) // 6)
-    bars = []
+    bars: list[Bar] = []
     for place, period in enumerate(periods):
         parts, y = [], 100.0
-        for kind in (kind for kind in kinds if period[kind]):
-            height = max(100 * period[kind] / top, _THINNEST)
-            y -= height
-            parts.append({"kind": kind, "y": y, "height": height})
-        box = {"x": left + slot * (place + 0.18), "width": slot * 0.64, "y": y}
+        for kind, count in counts[place].items():
+            if count:
+                height = max(100 * count / top, _THINNEST)
+                y -= height
+                parts.append(Part(kind=kind, y=y, height=height))
+        box = Box(x=left + slot * (place + 0.18), width=slot * 0.64)
         labelled = (len(periods) - 1 - place) % every == 0
-        bars.append(period | box | {"parts": parts, "is_labelled": labelled})
+        bars.append({**period, **box, "y": y, "parts": parts, "is_labelled": labelled})
     return {"bars": bars, "ticks": [(top * n // 4, 100 - 25 * n) for n in range(5)]}
 
 
@@ -70,7 +122,7 @@ class _Axis:
         share = (date.fromisoformat(day) - self.start) / (self.end - self.start)
         return min(max(100 * share, 0), 100)
 
-    def bar(self, start: str | None, end: str | None) -> Row:
+    def bar(self, start: str | None, end: str | None) -> Box:
         left, right = self.x(start) if start else 0, self.x(end) if end else 100
         return {"x": min(left, 100 - _THINNEST), "width": max(right - left, _THINNEST)}
 
@@ -83,35 +135,25 @@ class _Axis:
                 yield f"{day:%Y}" if step >= 12 else f"{day:%b %Y}", self.x(str(day))
 
 
-def timeline(ship: Row) -> Row:
+def timeline(hull: Dossier) -> Timeline:
     """For each source, a bar for each stretch and a line for each period it states, on one axis."""
-    periods = (period for stretch in ship["timeline"] for period in stretch["periods"])
-    first, last = (date.fromisoformat(ship[key]) for key in ("first_seen", "last_seen"))
-    begun = map(date.fromisoformat, distinct(periods, "from"))
-    first = max(min([first, *begun]), first - _LOOK_BACK)
-    last = max([last, *map(date.fromisoformat, distinct(ship["timeline"], "to"))])
+    stretches = hull["timeline"]
+    starts = distinct(period["from"] for stretch in stretches for period in stretch["periods"])
+    seen, begun = map(date.fromisoformat, (hull["first_seen"], min([hull["first_seen"], *starts])))
+    first = max(begun, seen - _LOOK_BACK)
+    last = date.fromisoformat(max(stretch["to"] or hull["last_seen"] for stretch in stretches))
     margin = max((last - first) / 7, timedelta(days=21))
     axis = _Axis(first - margin / 4, last + margin)
+    identities = distinct((stretch["name_key"], stretch["flag"]) for stretch in stretches)
 
-    identities = list(grouped(ship["timeline"], "name_key", "flag"))
-
-    def drawn(stretch: Row) -> Row:
-        dated = (period for period in stretch["periods"] if period["from"])
+    def drawn(stretch: Stretch) -> DrawnStretch:
         return {
             **stretch,
             **axis.bar(stretch["from"], stretch["to"] and stretch["last_seen"]),
-            # No version says when, between these two, it stopped being so.
-            "gap": stretch["to"] and axis.bar(stretch["last_seen"], stretch["to"]),
+            "gap": axis.bar(stretch["last_seen"], stretch["to"]) if stretch["to"] else None,
             "colour": identities.index((stretch["name_key"], stretch["flag"])) % COLOURS,
-            "periods": [period | axis.bar(period["from"], period["to"]) for period in dated],
+            "lines": [(p, axis.bar(p["from"], p["to"])) for p in stretch["periods"] if p["from"]],
         }
 
-    lanes = [
-        {
-            "source": source,
-            "category": stretches[0]["category"],
-            "stretches": list(map(drawn, stretches)),
-        }
-        for source, stretches in grouped(ship["timeline"], "source").items()
-    ]
+    lanes = grouped(map(drawn, stretches), lambda stretch: stretch["source"])
     return {"lanes": lanes, "ticks": list(axis.ticks())}

@@ -5,14 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from ebisu_analysis import conflicts
-from ebisu_analysis.dossier import SIDE_BY_SIDE
+from ebisu_analysis import change_pages, conflicts
+from ebisu_analysis.dossier import SIDE_BY_SIDE, Dossier
+from ebisu_analysis.paging import Page, Paging
 from ebisu_analysis.web import api, drawing
 from ebisu_analysis.web.parameters import Source, TheSite
 from ebisu_analysis.web.rendering import render
-from ebisu_core.queries import changes, status
-from ebisu_core.queries.paging import Page, Paging
-from ebisu_core.queries.rows import Row
+from ebisu_core.queries import status
 from ebisu_core.vessels.risk import HIGH
 
 router = APIRouter(include_in_schema=False)
@@ -23,7 +22,7 @@ def _source_names(site: TheSite) -> list[str]:
         return status.names(connection, site.config.sources)
 
 
-Health = Annotated[list[Row], Depends(api.source_health)]
+Health = Annotated[list[status.Health], Depends(api.source_health)]
 Names = Annotated[list[str], Depends(_source_names)]
 
 
@@ -36,7 +35,7 @@ def overview(request: Request, site: TheSite, sources: Health) -> Response:
         "overview",
         sources=sources,
         hits=hits,
-        risky=api.change_log(site, changes.Filter(min_risk=HIGH), Paging(size=6)),
+        risky=api.change_log(site, change_pages.Filter(min_risk=HIGH), Paging(size=6)),
         chart=drawing.stacked_bars(api.changes_over_time(site)),
         heat=drawing.heat_map(api.overlaps(site)),
     )
@@ -61,7 +60,7 @@ def source(request: Request, site: TheSite, sources: Health, name: str) -> Respo
 
 @router.get("/changes")
 def change_log(
-    request: Request, sources: Names, found: Annotated[Page, Depends(api.change_log)]
+    request: Request, sources: Names, found: Annotated[Page[object], Depends(api.change_log)]
 ) -> Response:
     return render(request, "changes", found=found, sources=sources)
 
@@ -69,13 +68,13 @@ def change_log(
 @router.get("/search")
 def search(request: Request, found: Annotated[api.Candidates, Depends(api.candidates)]) -> Response:
     if found.total == 1 and found.items:
-        return RedirectResponse(f"/vessels/{found.items[0]['reference']}", 303)
+        return RedirectResponse(f"/vessels/{found.items[0]['hull_id']}", 303)
     return render(request, "search", found=found)
 
 
 @router.get("/vessels/{reference}")
-def vessel(request: Request, ship: Annotated[Row, Depends(api.vessel)]) -> Response:
-    return render(request, "vessel", ship=ship, fields=SIDE_BY_SIDE, drawn=drawing.timeline(ship))
+def vessel(request: Request, hull: Annotated[Dossier, Depends(api.vessel)]) -> Response:
+    return render(request, "vessel", hull=hull, fields=SIDE_BY_SIDE, drawn=drawing.timeline(hull))
 
 
 @router.get("/conflicts")
@@ -83,7 +82,7 @@ def conflict_list(
     request: Request,
     site: TheSite,
     sources: Names,
-    found: Annotated[Page, Depends(api.conflict_list)],
+    found: Annotated[Page[object], Depends(api.conflict_list)],
     source: Source = None,
 ) -> Response:
     with site.reading() as connection:
@@ -101,7 +100,9 @@ def screening(
 
 
 @router.get("/notebook")
-def notebook(request: Request, found: Annotated[Page, Depends(api.notebook_list)]) -> Response:
+def notebook(
+    request: Request, found: Annotated[Page[object], Depends(api.notebook_list)]
+) -> Response:
     return render(request, "notebook", found=found)
 
 

@@ -6,10 +6,9 @@ from typing import Annotated, Literal, cast
 from fastapi import Depends, Query, Request
 from pydantic import BeforeValidator, Field
 
-from ebisu_analysis import conflicts
+from ebisu_analysis import change_pages, conflicts
+from ebisu_analysis.paging import Paging
 from ebisu_analysis.web.site import Site
-from ebisu_core.queries import changes
-from ebisu_core.queries.paging import Paging
 from ebisu_core.queries.watched import watched_ids
 
 #: A form sends a field that was left blank as empty text.
@@ -47,11 +46,11 @@ def _filter(
         Annotated[float, Field(ge=0, le=1)] | None, _BLANK, Query(description="0.5 and up is high.")
     ] = None,
     watched: Annotated[bool, Query(description="Only watched vessels.")] = False,
-) -> changes.Filter:
+) -> change_pages.Filter:
     with site.reading(source) as connection:
         vessel_ids = watched_ids(connection) if watched else None
-    return changes.Filter(source, change_type, since, until, min_risk, vessel_ids)
+    return change_pages.Filter(source, change_type, since, until, min_risk, vessel_ids)
 
 
 Paged = Annotated[Paging, Depends(_paging)]
-ChangeFilter = Annotated[changes.Filter, Depends(_filter)]
+ChangeFilter = Annotated[change_pages.Filter, Depends(_filter)]

@@ -1,37 +1,34 @@
 """Fills the templates. Every value is escaped: registry text is never markup."""
 
-from collections.abc import Mapping
-from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ebisu_analysis.change_pages import TELLING
+from ebisu_analysis.vessels import dated, in_words
 from ebisu_core import __version__
-from ebisu_core.queries.changes import TELLING, list_changes
+from ebisu_core.cli.output import as_text
+from ebisu_core.queries.changes import list_changes
 from ebisu_core.text import count
 from ebisu_core.vessels.fao import spelt_out
 from ebisu_core.vessels.risk import HIGH
 
 
-def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     def link(path: str = request.url.path, **changed: object) -> str:
         """This page's query with some parameters changed, from its first page again."""
         query = dict(request.query_params) | {"page": None} | changed
         return f"{path}?{urlencode({k: v for k, v in query.items() if v})}".removesuffix("?")
 
     page = _TEMPLATES.get_template(f"{template}.html")
-    shared = {"link": link, "asked": request.query_params, "path": request.url.path}
+    shared: dict[str, object] = {
+        "link": link,
+        "asked": request.query_params,
+        "path": request.url.path,
+    }
     return HTMLResponse(page.render(shared | values), status)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, Mapping):
-        return " ".join(_text(part) for part in value.values() if part)
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    return f"{value:.10g}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 _TEMPLATES = Environment(
@@ -52,7 +49,9 @@ _TEMPLATES.globals.update(
     spelt_out=spelt_out,
 )
 _TEMPLATES.filters.update(
-    text=_text,
+    text=as_text,
+    dated=dated,
+    in_words=in_words,
     number=lambda number: "" if number is None else f"{number:,}",
     percent=lambda share, decimals: f"{share:.{decimals}%}",
     at=lambda place: f"{place:.2f}%",

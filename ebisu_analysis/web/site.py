@@ -4,17 +4,17 @@ import logging
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
 from threading import Event, Lock, Thread
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import conflicts, quality, screening
+from ebisu_analysis import change_pages, conflicts, quality, screening
 from ebisu_core.api import Ebisu
-from ebisu_core.errors import ConfigError, EbisuError, suggest
-from ebisu_core.queries import changes, confirmations, status, versions
-from ebisu_core.queries.rows import Row
+from ebisu_core.errors import EbisuError
+from ebisu_core.queries import confirmations, status
+from ebisu_core.queries.versions import Versions, fingerprint
 
 log = logging.getLogger("ebisu")
 
@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_LOOKS = 5
 class _Slot:
     #: Whoever asks while an answer is being found waits for it, and does not find it again.
     lock: Lock = field(default_factory=Lock)
-    answer: Any = None
+    answer: object = None
 
 
 class Site:
@@ -45,34 +45,31 @@ class Site:
     def reading(self, source: str | None = None) -> Iterator[Connection]:
         """A read-only snapshot. A misspelt source is an error, not an empty answer."""
         with self.database.reading() as connection:
-            if source and source not in (known := status.names(connection, self.config.sources)):
-                raise ConfigError(f"there is no source {source!r}. {suggest(source, known)}")
+            status.check_source(connection, source, self.config.sources)
             yield connection
 
-    def overlaps(self, connection: Connection) -> list[Row]:
-        return self._kept(
-            connection,
-            "overlaps",
-            lambda: confirmations.overlaps(confirmations.shared_identities(connection)),
-        )
+    def overlaps(self, connection: Connection) -> list[confirmations.Overlap]:
+        return self._kept(connection, "overlaps", lambda: confirmations.overlaps(connection))
 
-    def tally(self, connection: Connection) -> list[Row]:
-        return self._kept(connection, "tally", lambda: changes.tally(connection))
+    def tally(self, connection: Connection) -> list[change_pages.Tallied]:
+        return self._kept(connection, "tally", lambda: change_pages.tally(connection))
 
     def conflicts(self, connection: Connection) -> list[conflicts.Conflict]:
         return self._kept(connection, "conflicts", lambda: conflicts.everywhere(connection))
 
-    def quality(self, connection: Connection) -> list[Row]:
+    def quality(self, connection: Connection) -> list[quality.Quality]:
         return self._kept(
             connection, "quality", lambda: quality.over_time(connection, last=BATCHES)
         )
 
     def screening(
         self, connection: Connection, day: date | None = None, *, leads: bool = False
-    ) -> list[Row]:
+    ) -> list[screening.Hit]:
         find = screening.unconfirmed if leads else screening.hits
         return self._kept(
-            connection, (find, day), lambda: find(connection, versions.Versions.on(connection, day))
+            connection,
+            (find, day),
+            lambda: find(connection, Versions.on(connection, day, self.config)),
         )
 
     @contextmanager
@@ -106,8 +103,11 @@ class Site:
     def _kept(
         self, connection: Connection, question: Hashable, find: Callable[[], Answer]
     ) -> Answer:
-        """An answer is kept for as long as the history in `connection` is the one it came from."""
-        history = versions.fingerprint(connection)
+        """An answer is kept for as long as the history in `connection` is the one it came from.
+
+        It is not kept past midnight, when lists grow older and licences end.
+        """
+        history = fingerprint(connection), datetime.now(UTC).date()
         with self._lock:
             if history != self._history:
                 self._history, self._slots = history, {}

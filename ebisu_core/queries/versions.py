@@ -129,7 +129,7 @@ def is_baddie(row: Categorised) -> bool:
 
 
 def fingerprint(connection: Connection) -> Hashable:
-    """A value that differs after any import, rollback or rebuild, and is cheap to get."""
+    """A value that differs after any import, rollback, rebuild or ruling, and is cheap to get."""
     query = """
         SELECT s.name, s.category, s.origin, s.rules_hash, s.vessel_ids_issued, s.max_age_days,
             count(r.record_id) AS records, sum(r.record_id) AS record_ids,
@@ -139,4 +139,5 @@ def fingerprint(connection: Connection) -> Hashable:
         FROM original_sources_vessels s
         LEFT JOIN source_records r ON r.source_id = s.source_id AND r.withdrawn_at IS NULL
         GROUP BY s.source_id ORDER BY s.source_id"""
-    return tuple(map(tuple, connection.execute(text(query))))
+    rulings = "SELECT one, other, is_same FROM analyst_rulings ORDER BY ruling_id"
+    return tuple(tuple(row) for sql in (query, rulings) for row in connection.execute(text(sql)))

@@ -10,9 +10,8 @@ from importlib.util import find_spec
 
 import httpx
 import pytest
-from conftest import unavailable
 
-from support import ROOT, edit, fleet, imo, vessel
+from support import ROOT, TABLE, edit, fleet, imo, vessel
 
 pytest_plugins = ["support.waters"]
 
@@ -60,7 +59,7 @@ def site(waters):
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program or not find_spec("playwright"):
-        unavailable("Chromium or Playwright is not installed")
+        pytest.skip("Chromium or Playwright is not installed")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -126,7 +125,7 @@ def test_markup_in_a_name_an_owner_or_a_note_stays_text(page, waters_on_sqlite):
         assert page.title().endswith(" · Ebisu")
 
 
-def test_the_search_box_opens_one_ship_and_lists_several(page):
+def test_the_search_box_opens_one_hull_and_lists_several(page):
     page.goto("/")
     for query, title in (("old alfa", "ALFA · Ebisu"), ("golf", "Search · Ebisu")):
         with page.expect_navigation():
@@ -164,7 +163,7 @@ def test_changes_are_filtered_with_the_form_and_downloaded_alike(page, waters_on
     page.get_by_label("Source").select_option("a")
     page.get_by_label("Change").select_option("NEW")
     page.get_by_role("button", name="Filter").click()
-    names = page.locator("tbody .ship").all_inner_texts()
+    names = page.locator("tbody .name").all_inner_texts()
     assert sorted(names) == [waters_on_sqlite.markup, "=1+2", "PAPA"]
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
@@ -178,9 +177,9 @@ def test_next_leads_through_every_item_once_and_keeps_the_filter(page):
     whole = page.locator("tbody tr").all_inner_texts()
     page.goto("/changes?source=iuu&size=3")
     assert "Page 1 of 2" in page.inner_text(".pager")
-    first = page.locator("tbody .ship").all_inner_texts()
+    first = page.locator("tbody .name").all_inner_texts()
     page.get_by_role("link", name="Next").click()
-    paged = first + page.locator("tbody .ship").all_inner_texts()
+    paged = first + page.locator("tbody .name").all_inner_texts()
     assert all(name in row for name, row in zip(paged, whole, strict=True))
     assert page.get_by_role("link", name="Next").count() == 0
 
@@ -312,6 +311,17 @@ def test_an_empty_project_has_pages_and_an_import_or_rollback_shows_at_once(proj
         assert conflicts() == 1
         project.cli("rollback", "--source", "a")
         assert conflicts() == 0
+
+
+def test_a_ruling_shows_at_once(lite):
+    lite.configure({"a": TABLE, "b": TABLE | {"category": "BADDIE"}})
+    lite.load(fleet(1), "2025-01-01")
+    lite.load([vessel(1, IMO="")], "2025-01-01", source="b")
+    with serving(lite) as site:
+        assert site.get("/api/screening").json()["total"] == 0
+        lite.cli("link", *(one["vessel_id"] for one in lite.vessels()), "--reason", "A photograph")
+        assert site.get("/api/screening").json()["total"] == 1
+        assert "A photograph" in site.get(f"/vessels/{imo(0)}").text
 
 
 def test_a_port_in_use_is_named(lite):
