@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ebisu_analysis.reports import Report, is_withdrawn
+from ebisu_analysis.versions import Version
 from ebisu_core.queries.freshness import age_in_words
-from ebisu_core.queries.reports import Report, is_withdrawn
-from ebisu_core.queries.versions import Version
 from ebisu_core.text import count
 
 

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple, TypedDict, get_args
 import polars as pl
 from sqlalchemy import Connection, text
 
+from ebisu_analysis import reports
 from ebisu_analysis.paging import ALL, Page, Paging
+from ebisu_analysis.versions import Versions
 from ebisu_core.hulls.evidence import SURE
-from ebisu_core.queries import hulls, reports
+from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import distinct, grouped, rows_for
-from ebisu_core.queries.versions import Versions
 from ebisu_core.store import hull_candidates
 from ebisu_core.vessels.comparison import name_groups
 

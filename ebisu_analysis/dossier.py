@@ -11,21 +11,22 @@ from ebisu_analysis import (
     hull_risk,
     leads,
     notebook,
+    reports,
     standing,
     timeline,
     vessels,
 )
 from ebisu_analysis.hull_risk import Risk
 from ebisu_analysis.paging import Paging
+from ebisu_analysis.reports import Evidence, Period, Report
+from ebisu_analysis.versions import Checked, Versions
 from ebisu_analysis.vessels import Vessel
 from ebisu_core.config import Config
-from ebisu_core.queries import hulls, reports
+from ebisu_core.queries import hulls
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.confirmations import Confirmation
 from ebisu_core.queries.hulls import Link
-from ebisu_core.queries.reports import Evidence, Period, Report
 from ebisu_core.queries.typed import Day, grouped
-from ebisu_core.queries.versions import Checked, Versions
 from ebisu_core.vessels.comparison import same_name
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
 

@@ -6,17 +6,16 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import confirmed, hull_risk, identifying, leads, standing, vessels
+from ebisu_analysis import confirmed, hull_risk, identifying, leads, reports, standing, vessels
 from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.identifying import Match
 from ebisu_analysis.leads import Lead
+from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Standing, Verdict
+from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
-from ebisu_core.queries import reports
 from ebisu_core.queries.confirmations import Confirmation
 from ebisu_core.queries.hulls import is_imo
-from ebisu_core.queries.reports import Report
-from ebisu_core.queries.versions import Versions
 
 _BORROWED = "the hull's authorisations are not counted, since the row may be of another hull"
 

@@ -8,12 +8,12 @@ from typing import TypedDict, TypeVar
 from sqlalchemy import Connection
 
 from ebisu_analysis import spellings, timeline, vessels
+from ebisu_analysis.reports import Report, stood
 from ebisu_analysis.spellings import Names
+from ebisu_analysis.versions import is_baddie
 from ebisu_core.queries import changes
 from ebisu_core.queries.changes import Change
-from ebisu_core.queries.reports import Report, stood
 from ebisu_core.queries.typed import distinct, grouped
-from ebisu_core.queries.versions import is_baddie
 from ebisu_core.vessels import flags, risk
 
 Key = TypeVar("Key", bound=Hashable)

@@ -11,9 +11,9 @@ from ebisu_analysis import leads, marks, matcher
 from ebisu_analysis.leads import Alike
 from ebisu_analysis.likeness import FLAG, SIMILAR_NAME, Likeness, compare
 from ebisu_analysis.marks import OWNER, Marks
+from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
 from ebisu_core.queries.hulls import hulls_of
-from ebisu_core.queries.versions import Versions
 
 Match = Literal["found", "likely", "not found", "cannot be identified"]
 FOUND: Final = "found"

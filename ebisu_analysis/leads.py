@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import marks, standing, vessels
+from ebisu_analysis import marks, reports, standing, vessels
 from ebisu_analysis.likeness import FLAG, Likeness, compare
 from ebisu_analysis.marks import Marks
 from ebisu_analysis.matcher import Listed
+from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Standing
+from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief, Vessel
-from ebisu_core.queries import hulls, reports
-from ebisu_core.queries.reports import Report
-from ebisu_core.queries.versions import Versions
+from ebisu_core.queries import hulls
 
 MOST = 5
 

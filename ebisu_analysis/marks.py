@@ -8,11 +8,11 @@ from typing import NamedTuple, TypedDict
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
 from ebisu_core.hulls.names import Form
 from ebisu_core.queries.hulls import is_imo
 from ebisu_core.queries.typed import rows_for
-from ebisu_core.queries.versions import Versions
 from ebisu_core.vessels import identifiers
 
 NAME, FORMER_NAME, OWNER = "name", "former name", "owner"

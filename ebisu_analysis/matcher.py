@@ -17,10 +17,10 @@ from sqlalchemy import Connection
 
 from ebisu_analysis import likeness, marks
 from ebisu_analysis.marks import NUMBER, Marks
+from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
 from ebisu_core.hulls.names import Form
 from ebisu_core.queries.typed import distinct, grouped, rows, rows_for
-from ebisu_core.queries.versions import Versions
 from ebisu_core.store.tables import block_of
 from ebisu_core.vessels.names import name_key
 from ebisu_core.vessels.parties import party_key

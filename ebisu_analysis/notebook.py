@@ -5,11 +5,11 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import notes, vessels
+from ebisu_analysis import notes, reports, vessels
 from ebisu_analysis.paging import ALL, Page, Paging
-from ebisu_core.queries import hulls, reports
+from ebisu_analysis.versions import Versions
+from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import distinct
-from ebisu_core.queries.versions import Versions
 
 
 class Note(TypedDict):

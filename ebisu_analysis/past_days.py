@@ -6,8 +6,8 @@ only in the dates that the later one states, and if it states none, the day is i
 
 from typing import NamedTuple
 
-from ebisu_core.queries.reports import Report, dates, is_withdrawn, stood
-from ebisu_core.queries.versions import Version, Versions, is_baddie
+from ebisu_analysis.reports import Report, dates, is_withdrawn, stood
+from ebisu_analysis.versions import Version, Versions, is_baddie
 
 
 class Answer(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import polars as pl
 from sqlalchemy import Connection, delete, insert
 
-from ebisu_analysis import vessels
+from ebisu_analysis import reports, vessels
 from ebisu_analysis.paging import ALL, Page, Paging
+from ebisu_analysis.versions import Versions
 from ebisu_core.errors import ConfigError
-from ebisu_core.queries import hulls, reports
-from ebisu_core.queries.versions import Versions
+from ebisu_core.queries import hulls
 from ebisu_core.store import membership
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling

@@ -6,13 +6,12 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import leads, marks, matcher, standing, vessels
+from ebisu_analysis import leads, marks, matcher, reports, standing, vessels
 from ebisu_analysis.leads import Matched
 from ebisu_analysis.standing import Standing
+from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Vessel
-from ebisu_core.queries import reports
 from ebisu_core.queries.hulls import is_imo, links
-from ebisu_core.queries.versions import Versions
 
 
 class Hit(TypedDict):

@@ -8,14 +8,14 @@ from typing import TypedDict
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis import given, matcher, vessels
+from ebisu_analysis import given, matcher, reports, vessels
 from ebisu_analysis.likeness import SIMILAR_NAME, compare
 from ebisu_analysis.marks import CODES, FORMER_NAME, NAME, OWNER, Marks
+from ebisu_analysis.reports import Evidence, Report
+from ebisu_analysis.versions import Versions, is_baddie
 from ebisu_core.hulls import names
-from ebisu_core.queries import hulls, reports
-from ebisu_core.queries.reports import Evidence, Report
+from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import Day, distinct, grouped, rows
-from ebisu_core.queries.versions import Versions, is_baddie
 from ebisu_core.vessels.identity import match_form
 
 #: A query that matches more reports than this in one way is too vague to list in full.

@@ -8,10 +8,10 @@ import polars as pl
 from ebisu_analysis import vessels
 from ebisu_analysis.fleet_check import Answer
 from ebisu_analysis.leads import Lead
+from ebisu_analysis.reports import EVIDENCE
 from ebisu_analysis.screening import Hit
 from ebisu_analysis.vessels import Brief
 from ebisu_core.queries.changes import CitedChange
-from ebisu_core.queries.reports import EVIDENCE
 from ebisu_core.queries.typed import distinct
 from ebisu_core.vessels.distinct import to_json
 

@@ -9,8 +9,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ebisu_analysis.reports import Report
 from ebisu_core.hulls import names
-from ebisu_core.queries.reports import Report
 from ebisu_core.text import fold
 from ebisu_core.vessels.comparison import same_name
 

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Final, Literal, TypeVar
 
 from ebisu_analysis import vessels
+from ebisu_analysis.reports import Report
+from ebisu_analysis.versions import Versions, is_baddie
 from ebisu_analysis.vessels import State, Vessel
-from ebisu_core.queries.reports import Report
-from ebisu_core.queries.versions import Versions, is_baddie
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import inf
 from typing import TypedDict
 
-from ebisu_core.queries.reports import Evidence, Period, Report, evidence, periods
+from ebisu_analysis.reports import Evidence, Period, Report, evidence, periods
+from ebisu_analysis.versions import Categorised
 from ebisu_core.queries.typed import Day, grouped
-from ebisu_core.queries.versions import Categorised
 from ebisu_core.vessels.comparison import name_groups
 
 #: The data dates of the first version that said so, and of the first that did not.

@@ -63,7 +63,7 @@ def screen(
     own fleet or supplier list as CSV or Excel, it answers for each row.
     """
     from ebisu_analysis import fleet_check, fleet_file, screening, sheets
-    from ebisu_core.queries.versions import Versions
+    from ebisu_analysis.versions import Versions
 
     if (columns or sheet or encoding) if file is None else leads:
         raise ConfigError("--column, --sheet and --encoding go with a FILE, and --leads without")

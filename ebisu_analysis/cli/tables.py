@@ -13,10 +13,10 @@ from ebisu_core.text import count
 
 if TYPE_CHECKING:
     from ebisu_analysis.leads import Matched
+    from ebisu_analysis.reports import Evidence
+    from ebisu_analysis.versions import Checked
     from ebisu_analysis.vessels import Brief
     from ebisu_core.queries.changes import Change
-    from ebisu_core.queries.reports import Evidence
-    from ebisu_core.queries.versions import Checked
 
 
 class _Named(TypedDict):

@@ -11,11 +11,11 @@ from ebisu_analysis import change_pages, conflicts, dossier, notebook, search
 from ebisu_analysis.paging import Page
 from ebisu_analysis.quality import Quality
 from ebisu_analysis.screening import Hit
+from ebisu_analysis.versions import Checked, Versions
 from ebisu_analysis.web.parameters import ChangeFilter, Day, Kind, Leads, Paged, Source, TheSite
 from ebisu_core.queries import feed, status
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.confirmations import Overlap
-from ebisu_core.queries.versions import Checked, Versions
 
 router = APIRouter(prefix="/api")
 # Before Python 3.12, pydantic cannot make a response model of a TypedDict.

@@ -9,9 +9,9 @@ from typing import TypedDict
 
 from ebisu_analysis import change_pages
 from ebisu_analysis.dossier import Dossier
+from ebisu_analysis.reports import Period
 from ebisu_analysis.timeline import Stretch
 from ebisu_core.queries.confirmations import Overlap
-from ebisu_core.queries.reports import Period
 from ebisu_core.queries.typed import distinct, grouped
 
 #: As many as the style sheet has.

@@ -11,10 +11,10 @@ from typing import TypeVar, cast
 from sqlalchemy import Connection
 
 from ebisu_analysis import change_pages, conflicts, quality, screening
+from ebisu_analysis.versions import Versions, fingerprint
 from ebisu_core.api import Ebisu
 from ebisu_core.errors import EbisuError
 from ebisu_core.queries import confirmations, status
-from ebisu_core.queries.versions import Versions, fingerprint
 
 log = logging.getLogger("ebisu")
 
