@@ -57,6 +57,9 @@ def load_settings(block):
 
 def runner(block):
     """None for a block that proves nothing when run as it stands, or needs more than the demo."""
+    names_a_server_or_absolute_path = re.search(r"""://|[ "'=]/\w""", block.text)
+    if names_a_server_or_absolute_path and block.language != "yaml":
+        return None
     match block.language:
         case "sh" | "console":
             commands = [command for command, _ in block.steps()]
@@ -80,9 +83,10 @@ def demo(tmp_path_factory):
 
 @pytest.fixture
 def in_the_demo(demo, monkeypatch):
-    """A copy of the demo's project, from which no download leaves this machine."""
+    """A copy of the demo's project, which reaches no other database and downloads from nowhere."""
     shutil.copytree(demo, Path.cwd(), dirs_exist_ok=True)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("EBISU_DATABASE_URL", f"sqlite:///{Path.cwd() / 'ebisu.db'}")
     with serving() as proxy:
         for name in ("http_proxy", "https_proxy"):
             monkeypatch.setenv(name, proxy.url)
