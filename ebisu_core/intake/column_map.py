@@ -1,6 +1,6 @@
 """The default `normalize`: reads each field from where the declared column map says."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -22,7 +22,7 @@ from ebisu_core.vessels import names
 from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
 from ebisu_core.vessels.validation import companion
 
-_BOUNDS = ("from", "to")
+_DATES = ("from", "to")
 
 
 def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
@@ -97,26 +97,20 @@ def _field(rows: pl.DataFrame, spec: Spec, read: CellReader) -> pl.DataFrame:
 def _period(rows: pl.DataFrame, period: Period | Listing, read: CellReader) -> pl.DataFrame:
     parts = {name: value for name, value in period.parts().items() if value is not None}
     found = {name: read_column(rows, value, read) for name, value in parts.items()}
-    from_cells = [name for name, value in parts.items() if any(columns_of(value))] or list(parts)
-    cells = {
-        name: per_distinct(f["value"], _tidied)["value"] if name in _BOUNDS else f["value"]
-        for name, f in found.items()
-    }
-
-    def problem(of: Iterable[str]) -> pl.Expr:
-        problems = (found[name]["problem"] for name in of if "problem" in found.get(name, ()))
-        return pl.coalesce(pl.lit(None, pl.String), *map(pl.lit, problems))
-
-    # A date that could not be converted must not leave the period open.
-    doubt = problem(_BOUNDS).alias("doubt")
-    filled = pl.any_horizontal(pl.col(from_cells).str.strip_chars().fill_null("") != "")
-    return pl.DataFrame(cells).select(
-        value=pl.when(filled | doubt.is_not_null()).then(
-            pl.struct(pl.all(), doubt).struct.json_encode()
-        ),
-        problem=problem(found),
+    problems = {name: pl.lit(f["problem"]) for name, f in found.items() if "problem" in f}
+    counting = [name for name, value in parts.items() if any(columns_of(value))] or list(parts)
+    cells = pl.DataFrame(
+        {
+            name: names.tidy(f["value"]) if name in _DATES else f["value"]
+            for name, f in found.items()
+        }
     )
-
-
-def _tidied(cells: pl.Series) -> pl.DataFrame:
-    return names.tidy(cells).to_frame("value")
+    # A date that could not be converted must not leave the period open.
+    if doubts := [problems[name] for name in _DATES if name in problems]:
+        cells = cells.with_columns(doubt=pl.coalesce(doubts))
+        counting.append("doubt")
+    filled = pl.any_horizontal(pl.col(counting).str.strip_chars().fill_null("") != "")
+    return cells.select(
+        value=pl.when(filled).then(pl.struct(pl.all()).struct.json_encode()),
+        problem=pl.coalesce(pl.lit(None, pl.String), *problems.values()),
+    )

@@ -36,6 +36,8 @@ def without_margins(cells: pl.DataFrame) -> pl.DataFrame:
 def _repeated_headers(cells: pl.DataFrame) -> list[int]:
     """The rows that are mostly headers, as where pages or files were joined."""
     headers = [fold(header) for header in cells.columns[1:]]
+    # A header such as `2024` could as well be a value.
+    worded = {header for header in headers if not header.isdigit()} - {""}
     words = (re.findall(r"[^\W_]+", header[:100]) for header in cells.columns[1:])
     any_header = "|".join("[^[:alnum:]]*".join(each) for each in words if each)
     pattern = f"(?i)^[^[:alnum:]]*(?:{any_header})[^[:alnum:]]*$"
@@ -43,7 +45,7 @@ def _repeated_headers(cells: pl.DataFrame) -> list[int]:
     repeats = []
     for number, *row in cells.filter(pl.any_horizontal(first.str.contains(pattern))).iter_rows():
         filled = {at: fold(cell) for at, cell in enumerate(row) if cell and fold(cell)}
-        named = {at for at, cell in filled.items() if cell in headers}
+        named = {at for at, cell in filled.items() if cell in worded}
         if len(named) * 2 <= len(filled) or len(named) < min(2, len(headers)):
             continue
         # A header that occurs twice has a number after it the second time.

@@ -42,6 +42,8 @@ _WITHOUT_ACCIDENTS = (
 
 # Read as cp1252 or Latin-1, a UTF-8 lead byte is one of these letters, with a non-ASCII one after.
 _MAYBE_MOJIBAKE = re.compile(r"[Â-ô][^\x00-\x7f]|[ÂÃ] |[\x80-\x9f]")
+# A lone accented letter, which is all that most names have, needs no mending.
+_MAY_NEED_MENDING = rf"[^\x00-\x7fÀ-ÿ]|{_MAYBE_MOJIBAKE.pattern}"
 _PLAIN_FORMS = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
     **dict.fromkeys(map(ord, "‘’‚‛ʼ"), ord("'")),
@@ -109,7 +111,7 @@ def name_key(values: pl.Series) -> pl.Series:
 
 def _tidy(values: pl.Series) -> pl.Series:
     # Mending comes first, since mojibake is partly made of control characters and odd spaces.
-    mended = _each(_each(values, _ESCAPE, _unescape), NOT_ASCII, _mend)
+    mended = _each(_each(values, _ESCAPE, _unescape), _MAY_NEED_MENDING, _mend)
     return _each(mended.to_frame().select(_WITHOUT_ACCIDENTS).to_series(), "^[=\"'`]", _unwrap)
 
 

@@ -37,6 +37,8 @@ PROBLEMS = pl.Schema(
 _COMPANIONS = ("unit", "scheme", "whole", "problem")
 #: These may run to any length: free text, and the kinds that hold several values.
 _LONG_KINDS = ("text", "gear", "vessel_type", *LIST_KINDS)
+# A quick test that spares most columns the slow one for garbled names.
+_TWO_ODD_CHARACTERS = r"[?[:^ascii:]][^ ]*[?[:^ascii:]]"
 
 
 def companion(field: str, part: str) -> str:
@@ -167,7 +169,7 @@ def _faults(texts: pl.Series, kind: Kind) -> pl.Series | None:
         faults["a spreadsheet's error"] = texts.str.contains(SPREADSHEET_ERROR)
     if kind not in _LONG_KINDS and (texts.str.len_bytes() > limits.VALUE_CHARS).any():
         faults[values.TOO_LONG] = texts.str.len_chars() > limits.VALUE_CHARS
-    if kind == "name" and texts.str.contains(f"{names.NOT_ASCII}|[?]").any():
+    if kind == "name" and texts.str.contains(_TWO_ODD_CHARACTERS).any():
         # A name that also has a readable word is worth keeping.
         garbled = names.is_garbled(texts) & ~texts.str.contains("[A-Za-z]{3}")
         faults["symbols, not a name: it was saved or read in the wrong encoding"] = garbled
