@@ -164,7 +164,9 @@ def _decide(
     doubt = ambiguous and f"{ambiguous!r} {advice} for this source in sources.yaml"
     expected = setting or declared
     if len(proofs) != 1:
-        return expected, None if expected else doubt
+        # A file that often goes both ways is not written as its plugin declares.
+        mixed = any(len(cells) > _SLIPS for proven, cells in proofs.items() if proven != declared)
+        return expected, None if setting or (declared and not mixed) else doubt
     [(proven, cells)] = proofs.items()
     if not ambiguous or expected in (None, proven) or len(cells) > _SLIPS:
         return proven, None

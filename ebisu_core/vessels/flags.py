@@ -22,7 +22,7 @@ _SHORT_WORDS = {
 }
 # The one place where punctuation matters: NA is Namibia, and N/A is not.
 _NOT_APPLICABLE = re.compile(r"n\W+a\W*|#n\W*a", re.IGNORECASE)
-_EUROPEAN_UNION = {"eu", "ue", "xeu", "european union"}
+_EUROPEAN_UNION = {"eu", "ue", "xeu", "europeanunion"}
 _INVERTED = re.compile(r"([^(,]+)[(,](.+)")
 # A name with a second one in brackets, or after a member's code: FRA (French Polynesia), UK-SHN.
 _TWO_NAMES = re.compile(r"([^(]+)\((.+)\)|([A-Za-z]{2})[-_./ ]+(.+)")
@@ -53,7 +53,7 @@ def flag(text: str) -> str:
 
 def member(text: str) -> str:
     """A member of a fisheries body: a flag, or the European Union as `EU`."""
-    return "EU" if text.lower() in _EUROPEAN_UNION else flag(text)
+    return "EU" if _key(text) in _EUROPEAN_UNION else flag(text)
 
 
 def narrowed(codes: Iterable[str]) -> set[str]:
@@ -74,7 +74,7 @@ def _code(text: str) -> str | None:
 
 def _of_two(first: str, second: str) -> str | None:
     """The one flag that both names allow: the member of a union, or the territory of a state."""
-    names = (name for name in (first, second) if name.strip().lower() not in _EUROPEAN_UNION)
+    names = (name for name in (first, second) if _key(name) not in _EUROPEAN_UNION)
     codes = narrowed(_codes().get(_key(name), "?") for name in names)
     return codes.pop() if len(codes) == 1 and "?" not in codes else None
 

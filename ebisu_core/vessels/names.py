@@ -22,7 +22,8 @@ _WRAPPERS = (
     r'=(?i:HYPERLINK)\("[^"]*" ?[,;] ?"(.*)"\)',
     r'"([^"]*)"',
     r"'([^']*)'",
-    r"['`=]([0-9=+@-][^']*|[^ '0-9]*[0-9][^ ']*)",
+    r"=([0-9.]+)",
+    r"['`]([0-9=+@-][^']*|[^ '0-9]*[0-9][^ ']*)",
 )
 _WRAPPED = re.compile("|".join(_WRAPPERS))
 # As HTML spells `&`, and as xlsx spells a carriage return.

@@ -255,3 +255,14 @@ def test_a_key_that_json_leaves_out_is_an_empty_cell(tmp_path, mode):
 def test_a_whole_json_list_in_which_a_required_key_may_be_renamed_is_refused(tmp_path):
     found = small_list(tmp_path, '[{"id": 1, "radio": "EAAA"}]', columns=JSON_COLUMNS)
     assert "1 required column missing: 'ircs'" in found.results[0].message
+
+
+def test_a_file_that_often_goes_both_ways_is_not_read_as_its_plugin_declares(tmp_path):
+    file = tmp_path / "pna.csv"
+    weights = ["1.471", "4,238.00", "50,5", "60,5", "70,5"]
+    file.write_text(
+        "Vessel Name;Flag State;IRCS;IMO #;FFA ID;Gross Weight;Valid From;Valid To\n"
+        + "".join(f"ALFA {at};ES;;;{at};{weight};;\n" for at, weight in enumerate(weights, 1))
+    )
+    [result] = import_files("intergov_pna_tuna", file).results
+    assert "'1.471' could have decimals or thousands" in result.message

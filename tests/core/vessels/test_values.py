@@ -56,7 +56,7 @@ GOOD = {
         "NONE KNOWN": None,
     },
     "previous_flags": {"Korea, Republic of": ["KOR"], "JAPAN/PANAMA": ["JPN", "PAN"], "Non": None},
-    "member": {"European Union": "EU", "XEU": "EU", "EU-ESP": "ESP", "Chinese Taipei": "TWN"},
+    "member": {"European Union": "EU", "E.U.": "EU", "EU-ESP": "ESP", "Chinese Taipei": "TWN"},
     "list": {"Ice, Brine; Ice": ["Brine", "Ice"], "N/A": None},
     "number": {"924.50m³": 924.5, "12.00 Knots": 12, "0": 0, "-18.5": -18.5, "-": None},
     "measure": {"924.50m³": 924.5, "0.00": None},
