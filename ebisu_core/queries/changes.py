@@ -102,10 +102,3 @@ def list_changes(old: list[object], new: list[object]) -> Iterator[tuple[str, ob
     """What a changed list lost, under `-`, and what it gained, under `+`."""
     yield from (("-", item) for item in old if item not in new)
     yield from (("+", item) for item in new if item not in old)
-
-
-def __getattr__(name: str) -> Any:
-    """Until their callers import these from ebisu_analysis.change_pages."""
-    if name not in ("TELLING", "Filter", "tally", "newest", "newest_in_parts", "over_time"):
-        raise AttributeError(name)
-    return getattr(__import__("ebisu_analysis.change_pages").change_pages, name)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from sqlalchemy import Connection, text
 
@@ -125,12 +125,3 @@ def _ranked(found: list[_Stored]) -> list[Confirmation]:
         }
         for row in found
     ]
-
-
-def __getattr__(name: str) -> Any:
-    """Until their callers have moved."""
-    if name == "shared_identities":
-        return lambda connection: connection
-    if name == "of_ships":
-        return __import__("ebisu_analysis.confirmed").confirmed.of_hulls
-    raise AttributeError(name)
