@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md."""
+"""Prints the tables of measured figures in the manual."""
 
 import compileall
 import os
@@ -12,11 +12,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks import ageing, features, rival
+from benchmarks import ageing, features, linking, rival, screening
 from benchmarks.harness import Bench
 from support import postgres
 
-PARTS = ("rival", "real", "ageing", "features")
+PARTS = ("rival", "real", "ageing", "features", "linking", "screening")
 ROOT = Path(__file__).parents[1]
 
 
@@ -53,7 +53,11 @@ def main(
         if "real" in parts and registries:
             rival.real(bench, registries)
             features.real(bench, registries)
-        elif "real" in parts:
+        if "linking" in parts and registries:
+            linking.report(registries)
+        if "screening" in parts and registries:
+            screening.real(bench, registries)
+        if {"real", "linking", "screening"} & {*parts} and not registries:
             print("\nThe real files are left out: EBISU_REGISTRIES does not name their folder.")
         if "ageing" in parts:
             ageing.many_versions(bench, min(max(sizes), 100_000))
