@@ -24,10 +24,11 @@ def test_the_analyst_role_reads_everything_and_writes_nothing(postgres_server, t
         for role in ("ebisu", "analyst")
     )
     owner.load(fleet(), "2025-01-01")
-    owner.load(edit(fleet(), "ALFA", Flag="PAN"), "2025-02-01")
+    owner.load(edit(fleet(), "ALFA", Name="ZULU", Flag="PAN"), "2025-02-01")
 
     assert analyst.sql("SELECT count(*) FROM current_intelligence_reports") == [(20,)]
-    assert [change["flag"] for change in analyst.json("changes")] == ["PAN"]
+    _, option, _, *command = example("docs/operations.md", "analyst@").split()
+    assert [change["flag"] for change in owner.json(option, analyst.database, *command)] == ["PAN"]
     assert len(analyst.vessels()) == 20
     for arguments in (["status"], ["status", "--check"], ["confirmations"]):
         analyst.cli(*arguments)
