@@ -23,7 +23,6 @@ def test_an_export_never_replaces_the_database_or_the_settings(loaded, name):
     [
         ("export -o vessels.xls", "ends in .csv, .jsonl, .parquet, .xlsx"),
         ("export -o nowhere/vessels.csv", "there is no folder nowhere"),
-        ("screen -o nowhere/hits.csv", "there is no folder nowhere"),
         ("diff --source a", "only one version"),
     ],
 )

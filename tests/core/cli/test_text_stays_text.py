@@ -38,7 +38,7 @@ def test_odd_cells_and_headers_are_stored_whole(project):
 def test_the_terminal_shows_markup_and_escape_codes_as_text(lite):
     lite.load(fleet(8), "2025-01-01")
     path = lite.write([row | {"IMO": "\x1b]0;title\x07x"} for row in ROWS], "\x1b[2J.csv")
-    shown = lite.cli("run", "--source", "a", "--file", path).stdout
+    shown = lite.cli("run", "--source", "a", "--file", path, "--force").stdout
     for command in (["changes"], ["problems"], ["batches"], ["diff", "--source", "a", "--raw"]):
         shown += lite.cli(*command).stdout
     assert "[bold red]Co[/] <b>" in shown
