@@ -10,7 +10,7 @@ from sqlalchemy import Connection, text
 from ebisu_analysis import reports
 from ebisu_analysis.paging import ALL, Page, Paging
 from ebisu_analysis.versions import Versions
-from ebisu_core.hulls.evidence import SURE
+from ebisu_core.hulls.evidence import STRONG
 from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import distinct, grouped, rows_for
 from ebisu_core.store import hull_candidates
@@ -160,11 +160,11 @@ def _within_hulls(in_force: list[_InForce]) -> Iterator[Conflict]:
 
 def _across_imos(connection: Connection, vessel_ids: pl.Series | None) -> Iterator[Conflict]:
     """Evidence that would have made one hull of two IMO numbers, and that no ruling answers."""
-    sure = [p for p in hull_candidates.across_imos(connection, vessel_ids) if p.score >= SURE]
-    ids = (vessel_id for pair in sure for vessel_id in pair.vessel_ids)
+    strong = [p for p in hull_candidates.across_imos(connection, vessel_ids) if p.score >= STRONG]
+    ids = (vessel_id for pair in strong for vessel_id in pair.vessel_ids)
     known = grouped(_in_force(connection, "vessel_id", ids), lambda report: report["vessel_id"])
     apart = hulls.ruled_apart(connection)
-    in_force = [pair for pair in sure if known.keys() >= set(pair.vessel_ids)]
+    in_force = [pair for pair in strong if known.keys() >= set(pair.vessel_ids)]
     by_hulls = grouped(in_force, lambda p: frozenset(known[v][0]["hull_id"] for v in p.vessel_ids))
     for hull_ids, pairs in by_hulls.items():
         if len(hull_ids) > 1 and hull_ids not in apart:

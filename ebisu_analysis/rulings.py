@@ -10,7 +10,7 @@ from ebisu_analysis.paging import ALL, Page, Paging
 from ebisu_analysis.versions import Versions
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries import hulls
-from ebisu_core.store import membership
+from ebisu_core.store import hull_members, membership
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
 from ebisu_core.store.bulk import table_of
@@ -73,13 +73,13 @@ def rule(
         raise ConfigError(f"both sides are {one}: name two vessels")
     if hulls.is_imo(one) and hulls.is_imo(other):
         raise ConfigError("give at least one vessel id. `ebisu vessel IMO` shows them.")
-    for ruling_id, ruled in membership.rulings(connection).items():
+    for ruling_id, ruled in hull_members.rulings(connection).items():
         if {ruled.one, ruled.other} == {one, other}:
             withdraw(connection, ruling_id)
     broken = _broken(connection)
     values = {"one": one, "other": other, "is_same": is_same, "reason": reason}
     connection.execute(insert(table_of(Ruling)).values(**values, created_at=now()))
-    membership.regroup(connection, [one, other])
+    membership.after_ruling(connection, [one, other])
     if _broken(connection) - broken:
         raise ConfigError(
             f"that contradicts your earlier rulings on {one} and {other}, or on their hulls. "
@@ -89,12 +89,12 @@ def rule(
 
 
 def withdraw(connection: Connection, ruling_id: int) -> None:
-    ruled = membership.rulings(connection).get(ruling_id)
+    ruled = hull_members.rulings(connection).get(ruling_id)
     if not ruled:
         raise ConfigError(f"there is no ruling {ruling_id}. See `ebisu rulings`.")
     table = table_of(Ruling)
     connection.execute(delete(table).where(table.c.ruling_id == ruling_id))
-    membership.regroup(connection, [ruled.one, ruled.other])
+    membership.after_ruling(connection, [ruled.one, ruled.other])
 
 
 def _broken(connection: Connection) -> set[int]:

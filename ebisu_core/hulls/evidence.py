@@ -11,6 +11,8 @@ from ebisu_core.hulls.names import SAME, Form, are_sisters, likeness
 #: With this many points two vessels are one hull, and with this many they wait for review.
 SURE = 10
 LIKELY = 6
+#: With this many, two vessels that have different IMO numbers are a conflict.
+STRONG = 12
 
 WEIGHTS = {
     "same name": 6,
@@ -127,9 +129,11 @@ def _names(one: Facts, other: Facts) -> Iterator[Finding]:
             kind = "same name" if grade == SAME else "similar name"
             kind = kind if a in one.names and b in other.names else "former name"
             spelt = sorted((a.name, b.name))
-            alike.append(Finding(kind, tuple(spelt[grade == SAME :]), "name_key", grade))
+            alike.append(
+                Finding(kind, tuple(spelt[:1] if grade == SAME else spelt), "name_key", grade)
+            )
     if alike:
-        yield max(alike, key=lambda finding: (WEIGHTS[finding.kind] * finding.grade, finding))
+        yield min(alike, key=lambda f: (-WEIGHTS[f.kind] * f.grade, f.kind == "former name", f))
     elif pairs := sorted(sorted(pair) for pair in product(one.names, other.names)):
         sisters = [pair for pair in pairs if are_sisters(*pair)]
         shown = tuple(form.name for form in (sisters or pairs)[0])

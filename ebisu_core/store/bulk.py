@@ -51,6 +51,11 @@ def query(connection: Connection, sql: str, schema: pl.Schema, **values: Any) ->
     return pl.concat(parts)
 
 
+def query_ids(connection: Connection, sql: str, **values: Any) -> pl.Series:
+    """The result of a query that has one column, of ids."""
+    return query(connection, sql, pl.Schema({"id": pl.Int64}), **values).to_series()
+
+
 def _series(name: str, dtype: pl.DataType, cells: Sequence[Any]) -> pl.Series:
     # SQLite gives booleans as numbers.
     return pl.Series(name, cells, pl.Int8 if dtype == pl.Boolean else dtype).cast(dtype)
@@ -98,6 +103,3 @@ def sync(
         connection.execute(text(f"DELETE FROM {table_of(model).name} WHERE {condition}"), values)
         insert(connection, model, wanted.filter(pl.col(key).is_in(differing.implode())).sort(key))
     return len(differing)
-
-
-among = holds

@@ -19,11 +19,11 @@ _TABLES = {
 }
 #: A value that more vessels of one source have pairs nobody.
 MOST_BEARERS = 8
-#: For more vessels than this, reading a whole index is quicker than looking each one up.
+#: For more reports than this, reading a whole index is quicker than looking each one up.
 _MOST_LOOKUPS = 50_000
 
 #: Conditions on the reports that have a value.
-ONE_LACKS_AN_IMO = "count(imo) < count(*)"
+_ONE_LACKS_AN_IMO = "count(imo) < count(*)"
 _IMOS_DIFFER = "min(imo) <> max(imo)"
 
 PAIR = ["vessel_id", "other_vessel_id"]
@@ -42,7 +42,7 @@ class WeighedPair(NamedTuple):
 
 
 def shared_values(
-    connection: Connection, report_ids: pl.Series | None, having: str = ONE_LACKS_AN_IMO
+    connection: Connection, report_ids: pl.Series | None, having: str = _ONE_LACKS_AN_IMO
 ) -> pl.DataFrame:
     """Who has borne the values of these reports, or of all, that another report has too.
 
@@ -85,7 +85,9 @@ def across_imos(connection: Connection, vessel_ids: pl.Series | None) -> list[We
     report_ids = None if vessel_ids is None else reports_of(connection, vessel_ids)
     shared = shared_values(connection, report_ids, _IMOS_DIFFER)
     current = shared.filter(pl.col("until") == _NEVER)
-    return weighed(connection, _pairs(current, pl.col("imo") != pl.col("imo_right")), shared)
+    chosen = _pairs(current, pl.col("imo") != pl.col("imo_right"))
+    # The pair's second IMO number is in question, so it does not make a value common.
+    return weighed(connection, chosen, shared.with_columns(pl.col("bearers") - 1))
 
 
 def weighed(
@@ -115,7 +117,7 @@ def ends(pairs: pl.DataFrame) -> pl.Series:
 def reports_of(connection: Connection, vessel_ids: pl.Series) -> pl.Series:
     condition, values = bulk.holds(connection, vessel_ids.alias("vessel_id"))
     sql = f"SELECT report_id FROM report_spans WHERE {condition}"
-    return bulk.query(connection, sql, pl.Schema({"report_id": pl.Int64}), **values).to_series()
+    return bulk.query_ids(connection, sql, **values)
 
 
 def _bearers(column: str, chosen: str | None, having: str) -> str:

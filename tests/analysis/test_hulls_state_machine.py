@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from ebisu_core.store import membership
+from ebisu_core.store import hull_members, membership
 from ebisu_core.store.database import Database
 from support import TABLE, Project, imo, vessel
 from support.stored import write
@@ -123,7 +123,7 @@ def test_hulls_follow_from_the_files_and_rulings_in_any_order(project, seed):
     same = {vessel_id: ids[life] for vessel_id, life in lives(project).items()}
     database = Database(project.database, project.folder)
     with database.reading() as connection:
-        for one, other, is_same in membership.rulings(connection).values():
+        for one, other, is_same in hull_members.rulings(connection).values():
             sides = {"one": same.get(one, one), "other": same.get(other, other)}
             write(orderly, "analyst_rulings", **sides, is_same=is_same)
     database.close()
