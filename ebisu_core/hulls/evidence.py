@@ -1,7 +1,7 @@
 """Weighs the evidence that two vessels are one hull. All the weights are in the table below."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -47,7 +47,6 @@ COMMONNESS = 2
 #: Up to this share apart, two measures are the same; up to the next, similar; and beyond the last,
 #: other. Lists measure length and tonnage in several ways, and often do not say which.
 _TOLERANCES = {"length": (0.002, 0.03, 0.2), "tonnage": (0.002, 0.03, 0.5)}
-_AS_DIGITS = str.maketrans("O", "0")
 
 
 @dataclass
@@ -142,31 +141,35 @@ def _names(one: Facts, other: Facts) -> Iterator[Finding]:
 
 def _national_marks(one: Facts, other: Facts) -> Iterator[Finding]:
     """The call sign and the registration, which a flag state gives, and changes together."""
-    same_flag = bool(one.flags & other.flags)
-    signs = _shared_signs(one.call_signs, other.call_signs)
-    if signs:
+    ever = (facts.call_signs | facts.former_call_signs for facts in (one, other))
+    if signs := _shared(_is_one_call_sign, one.call_signs, other.call_signs):
         yield Finding("same call sign", signs, "call_sign")
-    elif signs := _shared_signs(
-        one.call_signs | one.former_call_signs, other.call_signs | other.former_call_signs
-    ):
+    elif signs := _shared(_is_one_call_sign, *ever):
         yield Finding("former call sign", signs)
+    same_flag = bool(one.flags & other.flags)
+    registered = _shared(_is_one_registration, one.registrations, other.registrations)
     # Each country numbers its own register, so a plain number is in many.
-    registrations = [
-        r for r in one.registrations & other.registrations if same_flag or not r.isdigit()
-    ]
-    if registrations:
-        yield Finding("same registration", (min(registrations),), "registration")
+    if registered and (same_flag or not any(map(str.isdigit, registered))):
+        yield Finding("same registration", registered, "registration")
     # Under another flag they differ anyway, and must not count against it again.
     if same_flag and not signs and one.call_signs and other.call_signs:
         yield Finding("other call sign", (min(one.call_signs), min(other.call_signs)))
-    elif same_flag and not registrations and one.registrations and other.registrations:
+    elif same_flag and not registered and one.registrations and other.registrations:
         yield Finding("other registration", (min(one.registrations), min(other.registrations)))
 
 
-def _shared_signs(first: Collection[str], second: Collection[str]) -> tuple[str, ...]:
-    pairs = (sorted(pair) for pair in product(first, second))
-    alike = (pair for pair in pairs if len({sign.translate(_AS_DIGITS) for sign in pair}) == 1)
-    return tuple(min(alike, default=()))
+def _shared(is_one: Callable[[str, str], bool], *sides: Collection[str]) -> tuple[str, ...]:
+    return min((tuple(sorted(pair)) for pair in product(*sides) if is_one(*pair)), default=())
+
+
+def _is_one_call_sign(one: str, other: str) -> bool:
+    return one.replace("O", "0") == other.replace("O", "0")
+
+
+def _is_one_registration(one: str, other: str) -> bool:
+    """A list may set off a check digit, or put letters such as its country's around a long one."""
+    short, long = sorted((one.replace("-", ""), other.replace("-", "")), key=len)
+    return short == long or (len(short) > 4 and short in long and long.replace(short, "").isalpha())
 
 
 def _flags(one: Facts, other: Facts) -> Iterator[Finding]:
