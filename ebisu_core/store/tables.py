@@ -67,6 +67,9 @@ class Lineage(Stored, table=True):
     plugin: str = typed(TEXT)
     plugin_version: str = typed(TEXT)
     received_at: datetime = typed(TIME, default_factory=now)
+    #: For one file of a version in several parts: the part's name, and the whole's lineage.
+    part: str | None = typed(TEXT, default=None)
+    part_of: int | None = Field(default=None, index=True)
 
 
 class LayoutRow(Stored, table=True):
@@ -105,6 +108,8 @@ class Record(Stored, table=True):
     rows_read: int = 0
     not_vessels: int = 0
     withdrawn_at: datetime | None = typed(TIME, default=None)
+    #: What the plugin's `fetch` asked to remember with this file, as JSON.
+    state: str | None = typed(TEXT, default=None)
 
 
 class Members(Stored, table=True):
@@ -127,6 +132,8 @@ class Report(Stored, table=True):
     data_hash: str = typed(TEXT)
     #: A JSON array, in the order of the layout's headers.
     cells: str = typed(TEXT)
+    #: The part that it came in, if its record has several.
+    lineage_id: int | None = None
 
 
 class ReportFields(Stored, table=True):

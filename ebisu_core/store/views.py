@@ -105,7 +105,7 @@ def _reports(sql: Dialect) -> dict[str, str]:
         "intelligence_reports": f"""
             SELECT r.report_id, y.source_id,
                 coalesce(seen.record_id, r.record_id) AS import_batch_id,
-                came.lineage_id, r.row_number, p.vessel_id,
+                coalesce(r.lineage_id, came.lineage_id) AS lineage_id, r.row_number, p.vessel_id,
                 {sql.json_from_arrays.format("y.headers", "r.cells")} AS raw_vessel_data,
                 r.data_hash, f.vessel_key_hash,
                 began.data_date AS valid_from, ended.data_date AS valid_to,
@@ -137,7 +137,7 @@ def _reports(sql: Dialect) -> dict[str, str]:
             {at("ended", "p.until", source)}
             LEFT JOIN reports r ON r.report_id = f.report_id
             LEFT JOIN source_records came ON came.record_id = r.record_id
-            LEFT JOIN data_lineage l ON l.lineage_id = came.lineage_id""",
+            LEFT JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, came.lineage_id)""",
         "vessel_id_mappings": f"""
             SELECT DISTINCT {source} AS source_id, 'vessel' AS entity_type,
                 f.identifier AS external_id, p.vessel_id
