@@ -55,7 +55,7 @@ VERSIONS = {
         _vessel(1, Name="ZULU", Flag="PAN", Call_sign="HO001", Owner="Shell Co"),
         _vessel(15, From="2024-10-01"),
         _vessel(17, Name=_MARKUP, Owner=_MARKUP),
-        _vessel(18, Name="=1+2"),
+        _vessel(18, Name="+1+2"),
     ],
     ("b", "2025-05-01"): [
         _vessel(0, Name="F/V Alfa", Flag="Spain"),
@@ -74,7 +74,7 @@ VERSIONS = {
         _listed(2, Name="GHOST", From="2024-09-01", To="2025-12-31"),
         _listed(3, To="2024-08-31", Status="withdrawn"),
         _listed(17, Name=_MARKUP),
-        _listed(18, Name="=1+2"),
+        _listed(18, Name="+1+2"),
     ],
 }
 
