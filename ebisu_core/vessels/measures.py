@@ -7,7 +7,7 @@ from math import isclose
 import polars as pl
 
 from ebisu_core.text import fold
-from ebisu_core.vessels.distinct import repeated
+from ebisu_core.vessels.distinct import repeated, replace
 from ebisu_core.vessels.fields import Kind
 
 #: Each unit's size in metres or kilowatts.
@@ -52,6 +52,7 @@ _NUMBER_AND_UNIT = (
     r"^(?:\+|(?<minus>[-−]))?(?<number>[\d.,][\d.,' ]*?(?:[eE][+-]?\d+)?)"
     r" ?(?<unit>\pL[\pL\pN/ .]*)?$"
 )
+_ACCOUNTANTS_MINUS = r"^\(([0-9.,' ]+)\)$|^([0-9.,' ]+)-$"
 _PLAIN = r"^[0-9]{1,15}(\.[0-9]+)?$"
 _AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -83,6 +84,7 @@ def split(texts: pl.Series, decimal_mark: str) -> pl.DataFrame:
         .then(digits.str.replace_many([",", "'", " "], [""]))
         .cast(pl.Float64, strict=False)
     )
+    texts = replace(texts, _ACCOUNTANTS_MINUS, "-${1}${2}")
     parts = texts.str.extract_groups(_NUMBER_AND_UNIT).struct.unnest()
     signed = pl.when(pl.col("minus").is_null() | (number == 0)).then(number).otherwise(-number)
     return parts.select(number=pl.when(number.is_finite()).then(signed), unit="unit")
@@ -95,7 +97,7 @@ def decimal_evidence(texts: pl.Series) -> tuple[dict[str, list[str]], str | None
     texts = pl.concat(
         [texts.filter(usual).unique().bottom_k(10), texts.filter(~(whole | usual)).sort()]
     )
-    digits = texts.str.extract(r"^[\s+−-]*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
+    digits = texts.str.extract(r"^[\s(+−-]*([\d.,'\s]*\d)").str.replace_all(r"\s", " ")
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
     proofs = {".": point & ~comma, ",": comma & ~point}
     doubtful = digits.filter(digits.str.contains(_AMBIGUOUS))

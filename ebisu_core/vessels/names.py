@@ -88,7 +88,7 @@ def tidy(values: pl.Series) -> pl.Series:
 
 
 def is_garbled(values: pl.Series) -> pl.Series:
-    """Whether each tidy text was decoded wrongly, or lost all of its letters: `Ë³²ý3ºÅ`, `??3?`."""
+    """Whether each text was decoded wrongly, or lost all of its letters: `Ë³²ý3ºÅ`, `??3?`."""
     return values.str.contains(_GARBLED)
 
 

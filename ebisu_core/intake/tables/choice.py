@@ -58,10 +58,15 @@ def _letters(column: int) -> str:
 
 def _refuse_garbled(cells: pl.DataFrame, encoding: str) -> None:
     texts = pl.concat([pl.Series(cells.columns), *cells.drop(ROW)])
-    texts = names.tidy(texts.filter(texts.str.contains(names.NOT_ASCII)).unique().sort())
-    garbled = texts.filter(names.is_garbled(texts))
+    texts = texts.filter(texts.str.contains(names.NOT_ASCII)).unique().sort()
+    garbled = [text for text in texts.filter(names.is_garbled(texts)) if not _is_mendable(text)]
     if len(garbled) * 2 > len(texts):
         raise Refused(
             f"read as {encoding}, the file has text such as {garbled[0][:40]!r}; set `encoding` to "
             "the one that it was saved in, such as gbk, big5, shift_jis, euc_kr or cp1251"
         )
+
+
+def _is_mendable(text: str) -> bool:
+    """Whether it is UTF-8 in a file that is otherwise not, which `names.tidy` puts right."""
+    return "\ufffd" not in text.encode("cp1252", "ignore").decode(errors="replace")

@@ -11,10 +11,9 @@ import io
 import marshal
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -124,8 +123,8 @@ def rows_of(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[list[object]]
     margin: list[object] = [""] * sheet.start[1]
     coming = sorted(merges, reverse=True)
     running: dict[int, tuple[int, object]] = {}
-    rows = sheet.iter_rows(preserve_errors=True)
-    for number, values in zip(count(), rows):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows):
         row = [*margin, *map(spell, values)]
         while coming and coming[-1][0][0] == number:
             (_, column), (last, _) = coming.pop()

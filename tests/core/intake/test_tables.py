@@ -222,6 +222,7 @@ def test_a_stated_encoding_is_obeyed(encoding: str) -> None:
         ("顺昌3号", "gbk"),
         ("鲁荣远渔101", "gbk"),
         ("SHUN CHANG 3 (顺昌3号)", "gbk"),
+        ("新浙华", "gbk"),
         ("金春12號", "big5"),
         ("第八福丸", "shift_jis"),
         ("오양 77", "euc_kr"),
@@ -246,6 +247,10 @@ def test_one_name_in_another_script_is_refused_until_its_encoding_is_set(
 )
 def test_western_text_is_not_taken_for_another_script(name: str) -> None:
     assert read(f"Name,IMO\n{name},1\n".encode("cp1252"))["Name"][0] == name
+
+
+def test_a_stray_byte_does_not_make_utf8_text_pass_for_another_script() -> None:
+    assert read("Name\nPEÑA\nMUÑOZ\n".encode() + b"S\xd8R\n").height == 3
 
 
 def test_a_wrong_or_unknown_encoding_is_refused() -> None:
