@@ -11,6 +11,7 @@ import yaml
 from ebisu_core import Ebisu, File, read_table
 from ebisu_core.intake import steps
 from ebisu_core.testing import import_files
+from ebisu_core.vessels.identifiers import COLUMNS, identifiers
 from ebisu_core.vessels.names import name_key
 from support import ROOT, Project
 
@@ -143,6 +144,8 @@ def test_no_flag_is_a_problem_and_only_true_unknowns_lack_one(real):
     assert Counter(problem["field"] for problem in problems) == {
         "call_sign": 7,
         "imo": 15,
+        # TCHING YE NO. 6 is given as 2,450 m long.
+        "length_m": 1,
         "listings": 1,
         "mmsi": 17,
         "previous_flags": 13,
@@ -154,6 +157,8 @@ def test_what_a_source_calls_lapsed_is_not_in_force(real):
         v["source"] for found in real.vessels.values() for v in found if not v["in_force"]
     )
     assert lapsed == {
+        # Their Licence Indicator is N.
+        "eu_fleet": 36,
         "ffa": 5,
         "iattc": 14,
         "iccat_inactive": 24,
@@ -225,7 +230,7 @@ def test_the_2025_iuu_list_has_213_in_force_with_bodies_dates_and_reasons(real):
     assert all(any(each["reason"] for each in listings) for listings in listed)
     # One start is published as 2020-22-60.
     assert sum(each["from"] is None for listings in listed for each in listings) == 1
-    assert counts(real.results[LATEST["iuu_combined"]]) == (61, 215, 17)
+    assert counts(real.results[LATEST["iuu_combined"]]) == (44, 232, 0)
 
 
 def test_ofac_adds_13_vessels_and_renames_and_reflags_one(real):
@@ -234,6 +239,26 @@ def test_ofac_adds_13_vessels_and_renames_and_reflags_one(real):
     assert change["imo"] == "9194127"
     assert {"name", "flag"} <= change["changed_fields"].keys()
     assert change["risk_score"] >= 0.5
+
+
+def test_ofac_gives_two_imo_numbers_without_the_word(real):
+    assert {"9894387", "8606173"} <= {vessel["imo"] for vessel in real.vessels["ofac_sdn"]}
+
+
+def stored_identifiers(project):
+    rows = project.sql(f"SELECT {', '.join(COLUMNS)} FROM report_fields")
+    return identifiers(pl.DataFrame(rows, COLUMNS, orient="row", infer_schema_length=None))
+
+
+def test_a_listed_vessels_other_call_sign_and_its_registration_can_be_found(real):
+    found = set(stored_identifiers(real.others).select("field", "form").rows())
+    assert {("call_sign", "UBMQ9"), ("registration", "IMULA2159CHW")} <= found
+
+
+def test_lists_cite_each_others_numbers(real):
+    numbers = stored_identifiers(real.ten).filter(field="registry_id", register="WCPFC")
+    own, cited = (set(numbers.filter(main=main)["form"]) for main in (True, False))
+    assert (len(cited), len(cited & own)) == (840, 840)
 
 
 def test_ofacs_empty_download_is_refused(real, registries):
@@ -254,10 +279,10 @@ def test_listed_hulls_are_found_in_the_ten_lists(real):
         assert vessel["name"] not in {other["name"] for other in real.hulls[vessel["imo"]]}
 
 
-def test_wcpfc_in_seven_years_renames_338_vessels_and_reflags_99(real, wcpfc):
+def test_wcpfc_in_seven_years_renames_337_vessels_and_reflags_99(real, wcpfc):
     assert counts(real.results[WCPFC_2025]) == (699, 2376, 1577)
     fields = Counter(field for *_, changed in wcpfc for field in changed)
-    assert (fields["name"], fields["flag"], fields["port"], fields["status"]) == (338, 99, 0, 0)
+    assert (fields["name"], fields["flag"], fields["port"], fields["status"]) == (337, 99, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -335,5 +360,5 @@ def test_no_sample_has_a_real_vessels_name_or_number(real):
         return ({v[field] for v in vessels for field in fields} | set(names)) - {None}
 
     known = marks([vessel for found in real.vessels.values() for vessel in found])
-    for plugin in {entry["plugin"] for entry in SOURCES.values()}:
+    for plugin in {source["plugin"] for source in SOURCES.values()}:
         assert marks(import_files(plugin).vessels) & known == set()
