@@ -70,10 +70,13 @@ def group(
         if not (hulls.imo(one) and hulls.imo(other)):
             hulls.join(one, other)
 
+    # Of two IMO numbers that a ruling joins, the hull goes by the one that the ruling names, or
+    # else by the one that more vessels have.
     bearers = Counter(imos.values())
+    ruled = {side for ruling in rulings if ruling.is_same for side in (ruling.one, ruling.other)}
     named = {}
     for members in hulls.all(vessels):
-        numbers = sorted(filter(is_imo, members), key=lambda imo: (-bearers[imo], imo))
+        numbers = sorted(filter(is_imo, members), key=lambda n: (n not in ruled, -bearers[n], n))
         if candidates := numbers or sorted(members & place.keys(), key=place.__getitem__):
             named |= dict.fromkeys(members, candidates[0])
     return named

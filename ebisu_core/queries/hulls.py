@@ -84,11 +84,8 @@ def hulls_of(connection: Connection, given: Iterable[str]) -> dict[str, str]:
         for member in rows_for(connection, _Member, query.format("vessel_id"), ids)
     }
     numbered = rows_for(connection, _Member, query.format("imo"), filter(is_imo, now))
-    for imo, bearers in grouped(numbered, lambda member: member["imo"] or "").items():
-        # A ruling can take a vessel from its IMO number, or join two numbers in one hull.
-        counted = Counter(member["hull_id"] for member in bearers)
-        joined = [hull_id for hull_id, _ in counted.most_common() if is_imo(hull_id)]
-        found[imo] = joined[0] if joined and imo not in counted else imo
+    if any(member["hull_id"] != member["imo"] for member in numbered):
+        found |= _joined_imos(connection, numbered)
     return {name: found.get(survivor, name) for name, survivor in now.items()}
 
 
@@ -163,6 +160,23 @@ def likely(connection: Connection, hull_ids: Collection[str] | None = None) -> l
         if is_open and frozenset((one, other)) not in settled:
             settled.add(frozenset((one, other)))
             found.append(Likely(**pair, hull_id=one, other_hull_id=other))
+    return found
+
+
+def _joined_imos(connection: Connection, numbered: list[_Member]) -> dict[str, str]:
+    """The hull of each IMO number that a ruling has joined to another.
+
+    A vessel that a ruling has taken from its number says nothing of where that number is.
+    """
+    apart = [(r["one"], r["other"]) for r in rulings(connection) if not r["is_same"]]
+    taken = [sorted(pair, key=is_imo) for pair in apart if any(map(is_imo, pair))]
+    hull = hulls_of(connection, (vessel_id for vessel_id, _ in taken))
+    parted = {(imo, hull[vessel_id]) for vessel_id, imo in taken}
+    found = {}
+    for imo, bearers in grouped(numbered, lambda member: member["imo"] or "").items():
+        counted = Counter(m["hull_id"] for m in bearers if (imo, m["hull_id"]) not in parted)
+        if imo not in counted:
+            found[imo] = next((name for name, _ in counted.most_common() if is_imo(name)), imo)
     return found
 
 

@@ -100,6 +100,18 @@ def test_a_ruling_settles_a_conflict_between_two_imo_numbers_either_way(project)
     assert [hull["hull_id"] for hull in project.json("note", imo(9), "Mistyped")] == [imo(0)]
 
 
+@pytest.mark.parametrize("disowned", [False, True])
+def test_a_ruling_gives_a_vessel_an_imo_number_that_no_list_has(project, disowned):
+    report(project, a=[vessel(0)])
+    [mistyped] = ids(project, "a")
+    if disowned:
+        project.cli("unlink", mistyped, imo(0))
+    project.cli("link", mistyped, imo(9))
+    assert hull_ids(project, "a") == [imo(9)]
+    [noted] = project.json("note", imo(0), "Whose number is this?")
+    assert noted["hull_id"] == imo(0 if disowned else 9)
+
+
 def test_a_ruling_that_contradicts_others_is_refused(doubtful):
     one, two = ids(doubtful, "b")
     doubtful.cli("link", one, imo(2))
