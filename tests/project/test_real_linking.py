@@ -1,7 +1,10 @@
-from benchmarks import linking
+from support import ROOT
 
 
-def test_evidence_alone_finds_nearly_all_the_pairs_that_imo_numbers_do(registries):
+def test_evidence_alone_finds_nearly_all_the_pairs_that_imo_numbers_do(registries, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from benchmarks import linking
+
     now, then = linking.measure(registries).values()
     assert (len(now.true), len(then.true)) == (6385, 2440)
     assert len(now.missed) <= 46
