@@ -33,7 +33,7 @@ def of_age(version: Version, ended_on: str | None) -> Iterator[str]:
         age = age_in_words(version["changed_on"] or "", version["age_days"] or 0)
         yield f"the authorisation ended on {ended_on} unless renewed, and {age}"
     elif version["staleness"]:
-        yield version["staleness"]
+        yield f"the list is stale: {version['staleness']}"
 
 
 def is_listed_past_its_end(report: Report) -> bool:

@@ -79,6 +79,9 @@ class Versions:
         )
         today = datetime.now(UTC).date()
         ages = freshness.of_sources(connection, config, day or today)
+        for version in found:
+            if version["is_later"]:
+                ages[version["source"]]["age_days"] = None
         return cls(day, today, {v["source"]: {**v, **ages[v["source"]]} for v in found})
 
     def day_of(self, version: Version) -> str:
@@ -101,7 +104,7 @@ class Versions:
     def caveats(self) -> list[str]:
         """What these versions cannot answer, in plain words."""
         said = [
-            f"{version['source']} is stale, so newer listings are missed: {version['staleness']}."
+            f"{version['source']} is stale, so listings may be missed: {version['staleness']}."
             for version in self.baddies
             if version["staleness"]
         ]

@@ -24,6 +24,8 @@ _get = partial(router.get, response_model=None)
 
 @dataclass(frozen=True)
 class Candidates(Page[search.Candidate]):
+    #: The one hull that is meant, if that is beyond doubt.
+    only: str | None
     is_cut: bool
     problem: str | None
 
@@ -85,14 +87,14 @@ def candidates(
     site: TheSite,
     paging: Paged,
     q: Annotated[
-        str, Query(max_length=200, description="IMO, call sign, MMSI, name, owner or vessel id.")
+        str, Query(max_length=200, description="Any identifier, a name, an owner or a vessel id.")
     ] = "",
 ) -> Candidates:
     """The hulls that match, the strongest matches first."""
     with site.reading() as connection:
         found = search.search(connection, q)
     page = paging.through(found.candidates)
-    return Candidates(**vars(page), is_cut=found.is_cut, problem=found.problem)
+    return Candidates(**vars(page), only=found.only, is_cut=found.is_cut, problem=found.problem)
 
 
 @_get("/vessels/{reference}")

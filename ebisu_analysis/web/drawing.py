@@ -131,7 +131,7 @@ class _Axis:
         step = next((n for n in (1, 3, 6, 12, 24, 60) if (last - first) / n <= 8), 120)
         for month in range(first + step - first % step, last + 1, step):
             day = date(month // 12, month % 12 + 1, 1)
-            if self.x(str(day)) < 94:
+            if 5 < self.x(str(day)) < 94:
                 yield f"{day:%Y}" if step >= 12 else f"{day:%b %Y}", self.x(str(day))
 
 

@@ -67,8 +67,8 @@ def change_log(
 
 @router.get("/search")
 def search(request: Request, found: Annotated[api.Candidates, Depends(api.candidates)]) -> Response:
-    if found.total == 1 and found.items:
-        return RedirectResponse(f"/vessels/{found.items[0]['hull_id']}", 303)
+    if found.total == 1 and found.only:
+        return RedirectResponse(f"/vessels/{found.only}", 303)
     return render(request, "search", found=found)
 
 

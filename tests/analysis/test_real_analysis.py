@@ -71,15 +71,15 @@ def test_a_hull_under_another_name_is_a_hit(hits):
 
 
 def test_genta_maru_went_from_liberia_to_japan_and_pna_still_says_panama(real):
-    ship = real.json("vessel", "9620384")["vessel"]
-    assert (ship["name"], ship["flag"], ship["listed"]) == ("GENTA MARU", "JPN", "not listed")
-    stretches = [(s["source"], s["flag"], s["from"], s["to"]) for s in ship["timeline"]]
+    hull = real.json("vessel", "9620384")["vessel"]
+    assert (hull["name"], hull["flag"], hull["listed"]) == ("GENTA MARU", "JPN", "not listed")
+    stretches = [(s["source"], s["flag"], s["from"], s["to"]) for s in hull["timeline"]]
     assert [stretch for stretch in stretches if stretch[0] in ("wcpfc", "pna_tuna")] == [
         ("wcpfc", "LBR", "2018-09-02", "2025-08-26"),
         ("wcpfc", "JPN", "2025-08-26", None),
         ("pna_tuna", "PAN", "2025-09-08", None),
     ]
-    [conflict] = ship["conflicts"]
+    [conflict] = hull["conflicts"]
     assert [e["source"] for e in conflict["entries"] if e["flag"] == "PAN"] == ["pna_tuna"]
     assert "flag: LBR -> JPN" in real.cli("vessel", "genta maru").stdout
 
@@ -115,3 +115,34 @@ def test_a_supplier_list_is_answered_for_now_and_for_a_day_in_2018(real):
     assert [(e["source"], e["flag"], e["in_force_until"]) for e in then] == [
         ("wcpfc", "LBR", "2018-11-04")
     ]
+
+
+def test_shun_hang_was_listed_and_authorised_at_once_in_2022(real):
+    [answer] = real.json("screen", real.write("IMO\n8214645\n"), "--on", "2022-10-01")
+    assert answer["listed"] == "listed"
+    assert [(e["source"], e["in_force_until"]) for e in answer["authorised"]] == [
+        ("sprfmo", "2022-12-15")
+    ]
+
+
+def test_el_shaddai_is_delisted_though_six_of_its_listings_have_no_end(real):
+    hull = real.json("vessel", "8025082")["vessel"]
+    assert hull["listed"] == "formerly listed"
+    assert "but has 6 listings with no end" in hull["caveats"][0]
+
+
+def test_altar_45_left_one_list_and_came_to_another_renamed_and_reflagged(real):
+    hull = real.json("vessel", "8717128")["vessel"]
+    [reason] = hull["risk_reasons"]
+    assert hull["risk_score"] == 0.5
+    assert reason.startswith("renamed and reflagged together: left wcpfc")
+
+
+def test_a_hull_with_a_high_risk_change_is_of_high_risk_and_only_a_listed_one_ranks_first(real):
+    imos = {change["imo"] for change in real.json("changes", "--min-risk", 0.5)} - {None}
+    answers = real.json("screen", real.write("\n".join(["IMO", *imos])))
+    assert min(answer["risk_score"] for answer in answers) >= 0.5
+    assert {(answer["listed"] == "listed", answer["risk_score"] >= 0.8) for answer in answers} == {
+        (True, True),
+        (False, False),
+    }

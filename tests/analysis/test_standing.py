@@ -185,8 +185,8 @@ def test_a_stale_list_is_a_caveat_today_but_not_on_a_day_when_it_was_fresh(lists
     lists.load("sanctions", ago(100))
     age = f"its data is of {ago(100)}, 100 days ago, and it should change within 30 days"
     assert lists.hull()["caveats"] == [
-        f"register: {age}.",
-        f"sanctions is stale, so newer listings are missed: {age}.",
+        f"register: the list is stale: {age}.",
+        f"sanctions is stale, so listings may be missed: {age}.",
     ]
     then = lists.on(ago(90))
     assert said(then, *then["authorised"]) == []

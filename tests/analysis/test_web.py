@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from support import ROOT, TABLE, edit, fleet, imo, vessel
+from support.manual import example
 
 pytest_plugins = ["support.waters"]
 
@@ -29,6 +30,8 @@ PAGES = {
     f"/vessels/{imo(1)}": ("ZULU", "renamed and reflagged together"),
     f"/vessels/{imo(2)}": ("CHARLIE", "iuu: GHOST, in force"),
     f"/vessels/{imo(10)}": ("KILO", "Unconfirmed leads"),
+    f"/vessels/{imo(5)}": ("FOXTROT", "like b's vessel"),
+    f"/vessels/{imo(0)}": ("ALFA", "days old"),
     "/notebook": ("Notebook", "watched"),
     "/api": ("API", "/api/feed"),
 }
@@ -164,12 +167,12 @@ def test_changes_are_filtered_with_the_form_and_downloaded_alike(page, waters_on
     page.get_by_label("Change").select_option("NEW")
     page.get_by_role("button", name="Filter").click()
     names = page.locator("tbody .name").all_inner_texts()
-    assert sorted(names) == [waters_on_sqlite.markup, "=1+2", "PAPA"]
+    assert sorted(names) == ["+1+2", waters_on_sqlite.markup, "PAPA"]
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename == "changes.csv"
     lines = csv.DictReader(download.value.path().read_text(encoding="utf-8").splitlines())
-    assert [line["name"] for line in lines] == [name.replace("=1+2", "'=1+2") for name in names]
+    assert [line["name"] for line in lines] == [name.replace("+1+2", "'+1+2") for name in names]
 
 
 def test_next_leads_through_every_item_once_and_keeps_the_filter(page):
@@ -322,6 +325,16 @@ def test_a_ruling_shows_at_once(lite):
         lite.cli("link", *(one["vessel_id"] for one in lite.vessels()), "--reason", "A photograph")
         assert site.get("/api/screening").json()["total"] == 1
         assert "A photograph" in site.get(f"/vessels/{imo(0)}").text
+
+
+def test_the_manuals_commands_serve_and_ask(waters_on_sqlite):
+    _, _, *options = example("docs/web.md", "--allow-host vessels").split()
+    [url] = re.findall(r"http://[^']+", example("docs/web.md", "curl"))
+    assert example("docs/web.md", "ebisu serve\n").split() == ["ebisu", "serve"]
+    assert f"default: {httpx.URL(url).port}" in waters_on_sqlite.cli("serve", "--help").stdout
+    with serving(waters_on_sqlite, *options) as site:
+        answer = site.get(httpx.URL(url).raw_path.decode(), headers={"Host": options[-1]})
+    assert min(change["risk_score"] for change in answer.json()["items"]) >= 0.5
 
 
 def test_a_port_in_use_is_named(lite):
