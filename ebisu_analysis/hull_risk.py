@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import pairwise
 from typing import TypedDict, TypeVar
 
 from sqlalchemy import Connection
@@ -30,7 +29,7 @@ MOST_UNLISTED = 0.75
 _RULES_BY_REASON = {reason: rule for rule, (_, reason) in risk.RULES.items()}
 #: A hull's listings count as they stand now, and not as the changes that led there.
 _ABOUT_LISTINGS = {"listed", "relisted", "maybe_listed", "cross_listed", "delisted"}
-#: A new name or flag counts once: not if one of these rules has counted it.
+#: A new name or flag counts once: not if one of these rules has counted it for as much.
 _PART_OF = {
     "renamed": {"new_identity", "repeated_renaming"},
     "reflagged": {"new_identity", "flag_hopping"},
@@ -68,15 +67,15 @@ def of_each(
 
 def _scored(facts: Iterable[Fact], weights: Mapping[str, float]) -> Risk:
     by_rule = grouped(distinct(facts), lambda fact: fact[0])
-    counted = {rule for rule in by_rule if weights.get(rule, risk.WEIGHTS[rule])}
+    weight = {rule: weights.get(rule, risk.WEIGHTS[rule]) for rule in by_rule}
     met = {
         rule: [what for _, what in group]
         for rule, group in by_rule.items()
-        if not counted & _PART_OF.get(rule, set())
+        if all(weight.get(whole, 0) < weight[rule] for whole in _PART_OF.get(rule, ()))
     }
     score, reasons = risk.score(list(met), weights, met)
     if "listed" not in met:
-        score = min(score, max([MOST_UNLISTED, *(weights.get(rule, 0) for rule in met)]))
+        score = min(score, max([MOST_UNLISTED, *weight.values()]))
     return {"risk_score": score, "risk_reasons": reasons}
 
 
@@ -102,9 +101,10 @@ def _habits(lists: Lists, names: Names) -> Iterator[Fact]:
 
 def _new_identities(lists: Lists, names: Names) -> Iterator[Fact]:
     for source, own in lists.items():
-        for earlier, since in pairwise(sorted({report["since"] for report in own})):
-            before = [report for report in own if stood(report, earlier)]
-            if any(_rule(before, r, names) == "new_identity" for r in own if r["since"] == since):
+        identities = grouped(own, lambda report: (report["name"], report["flag"])).values()
+        for first, *_ in (run for alike in identities for run in timeline.unbroken(alike)):
+            latest = max((r["since"] for r in own if r["since"] < first["since"]), default=0)
+            if _rule([r for r in own if stood(r, latest)], first, names) == "new_identity":
                 yield "new_identity", source
 
 

@@ -30,10 +30,8 @@ def answer(history: list[Report], versions: Versions) -> Answer:
     if any(report["in_force"] for report in nearest):
         if ended := _ended(history, later, day):
             return Answer(ended)
-        has_left = all(is_withdrawn(r) and not r["proven_since"] for r in following)
-        return Answer(
-            nearest, f"it left the list {_when(version)}" if has_left and is_between else None
-        )
+        has_left = is_between and all(is_withdrawn(r) and not r["proven_since"] for r in following)
+        return Answer(nearest, f"it left the list {_when(version)}" if has_left else None)
     if begun := _begun(later, version):
         return Answer(begun)
 
@@ -77,7 +75,8 @@ def _ended(history: list[Report], later: list[Report], day: str) -> list[Report]
     """The vessel as it was next reported, if all its periods there were over before the day."""
     if not later:
         return []
-    edited = [report for report in history if stood(report, _first(later)[0]["since"])]
+    since = min(report["since"] for report in later)
+    edited = [report for report in history if stood(report, since)]
     is_over = all(not r["may_cover"] and max(dates(r)) < day for r in edited)
     return edited if is_over else []
 

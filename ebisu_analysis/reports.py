@@ -6,8 +6,8 @@ from typing import Literal, NotRequired, TypedDict, cast
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis.versions import Categorised, Versions, only
-from ebisu_core.queries.typed import Day, grouped, rows_for
+from ebisu_analysis.versions import Categorised, Versions
+from ebisu_core.queries.typed import Day, grouped, only, rows_for
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import (
     in_force,

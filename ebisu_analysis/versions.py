@@ -1,16 +1,16 @@
 """Which version of each source answers a question."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Self, TypedDict, cast
+from typing import Self, TypedDict
 
 from sqlalchemy import Connection, text
 
 from ebisu_core.config import Config
 from ebisu_core.queries import freshness
 from ebisu_core.queries.freshness import Freshness
-from ebisu_core.queries.typed import Day, Row, rows
+from ebisu_core.queries.typed import Day, only, rows
 from ebisu_core.store.tables import end_of
 from ebisu_core.vessels.fields import Category
 
@@ -120,11 +120,6 @@ class Versions:
                 "does not count as in force, and one removed before that version is missed."
             )
         return said
-
-
-def only(shape: type[Row], row: Mapping[str, object]) -> Row:
-    """The part of a row that a narrower shape names."""
-    return cast(Row, {key: row[key] for key in shape.__annotations__})
 
 
 def is_baddie(row: Categorised) -> bool:

@@ -10,8 +10,8 @@ import polars as pl
 from ebisu_analysis import caveats, past_days
 from ebisu_analysis.past_days import Answer
 from ebisu_analysis.reports import Evidence, Period, Report, Stated, dates, is_withdrawn
-from ebisu_analysis.versions import Categorised, Checked, Versions, is_baddie, only
-from ebisu_core.queries.typed import Day, distinct, grouped
+from ebisu_analysis.versions import Categorised, Checked, Versions, is_baddie
+from ebisu_core.queries.typed import Day, distinct, grouped, only
 from ebisu_core.store.in_force import NO_END
 from ebisu_core.text import count
 from ebisu_core.vessels.distinct import to_json

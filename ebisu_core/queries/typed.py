@@ -93,6 +93,11 @@ def joined(ids: Iterable[int] | None) -> str:
     return ",".join(map(str, ids or ()))
 
 
+def only(shape: type[Row], row: Mapping[str, object]) -> Row:
+    """The part of a row that a narrower shape names."""
+    return cast(Row, {key: row[key] for key in shape.__annotations__})
+
+
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = {}
     for item in items:

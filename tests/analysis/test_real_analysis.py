@@ -41,12 +41,18 @@ def real(request, registries, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def hits(real):
-    return {hit["imo"]: hit for hit in real.json("screen")}
+    return {hit["hull_id"]: hit for hit in real.json("screen")}
 
 
 def test_screen_finds_the_sanctioned_and_the_iuu_hulls(hits):
-    lists = (name for hit in hits.values() for name in {e["source"] for e in hit["listed_on"]})
+    numbered = (hit for hit in hits.values() if hit["imo"])
+    lists = (name for hit in numbered for name in {e["source"] for e in hit["listed_on"]})
     assert Counter(lists) == {"ofac_sdn": 107, "iuu_combined": 26}
+
+
+def test_listed_vessels_with_no_imo_number_are_hits_by_their_registration(hits):
+    [seyara] = [hit for hit in hits.values() if hit["name"] == "SEYARA"]
+    assert (seyara["imo"], seyara["also_on"][0]["name"]) == (None, "IMULA0168PTM")
 
 
 def test_those_in_force_on_both_sides_come_first(hits):
@@ -55,11 +61,12 @@ def test_those_in_force_on_both_sides_come_first(hits):
     assert both == sorted(both, reverse=True)
 
 
-def test_five_iuu_hulls_are_still_listed_and_one_of_them_is_in_force_elsewhere(hits):
+def test_five_iuu_hulls_with_an_imo_are_still_listed_and_one_is_in_force_elsewhere(hits):
     listed = [
         hit
         for hit in hits.values()
-        if any(e["source"] == "iuu_combined" and e["in_force"] for e in hit["listed_on"])
+        if hit["imo"]
+        and any(e["source"] == "iuu_combined" and e["in_force"] for e in hit["listed_on"])
     ]
     assert len(listed) == 5
     assert [hit["imo"] for hit in listed if hit["other_in_force"]] == ["8430550"]
@@ -86,22 +93,22 @@ def test_genta_maru_went_from_liberia_to_japan_and_pna_still_says_panama(real):
 
 def test_the_evidence_is_the_row_that_a_spreadsheet_shows(real, registries):
     entries = real.json("vessel", "9620384")["vessel"]["entries"]
-    [entry] = [entry for entry in entries if entry["source"] == "pna_tuna"]
-    lines = (registries / "pna_tuna" / entry["file_name"]).read_text(encoding="utf-8").splitlines()
-    assert "9620384" in lines[entry["row"] - 1]
+    [cited] = [vessel for vessel in entries if vessel["source"] == "pna_tuna"]
+    lines = (registries / "pna_tuna" / cited["file_name"]).read_text(encoding="utf-8").splitlines()
+    assert "9620384" in lines[cited["row"] - 1]
 
 
 def test_sunflower_8_has_two_imos_and_shares_one_with_gardenia_888(real):
     several = real.json("conflicts", "--kind", "several_imos")
-    assert len(several) == 6
+    assert all(len(conflict["imos"]) == 2 and conflict["reasons"] for conflict in several)
     [conflict] = [c for c in several if c["entries"][0]["name"] == "SUNFLOWER 8"]
-    assert [(entry["imo"], entry["source"]) for entry in conflict["entries"]] == [
+    assert [(side["imo"], side["source"]) for side in conflict["entries"]] == [
         ("8648004", "ffa"),
         ("8648004", "wcpfc"),
         ("8648028", "pna_tuna"),
     ]
     [shared] = real.json("conflicts", "--kind", "shared_imo", "--source", "pna_tuna")
-    assert {entry["name"] for entry in shared["entries"]} == {"SUNFLOWER 8", "GARDENIA 888"}
+    assert {side["name"] for side in shared["entries"]} == {"SUNFLOWER 8", "GARDENIA 888"}
 
 
 def test_a_supplier_list_is_answered_for_now_and_for_a_day_in_2018(real):

@@ -117,6 +117,15 @@ def test_a_listed_hull_ranks_above_any_other_however_many_list_it(project):
     assert judged(project, 1) == (0.8, ["listed on an IUU or sanctions list: b, c"])
 
 
+def test_a_rename_counts_once_though_it_also_makes_three_names(lite):
+    named = TABLE | {"columns": TABLE["columns"] | {"previous_names": "Owner"}}
+    lite.configure({"a": TABLE, "b": named})
+    assert moved(lite, {}, {"Name": "ZULU", "Owner": "ALFA; KILO"}) == (
+        0.3,
+        ["three or more names: ALFA, KILO, ZULU"],
+    )
+
+
 def test_a_users_weight_counts_in_full_for_a_hull_that_is_not_listed(lite):
     lite.configure({"a": TABLE, "b": TABLE}, risk={"reflagged": 0.9})
     assert moved(lite, {}, {"Flag": "PAN"})[0] == 0.9

@@ -169,6 +169,13 @@ def test_a_vessel_marked_as_listed_is_not_cleared_by_the_end_of_its_listings(lis
     assert hull["caveats"] == ["iuu: it is marked as listed, but each of its listings has ended."]
 
 
+def test_a_listing_that_ends_before_it_begins_stays_listed(lists):
+    lists.load("iuu", "2025-06-15", row(From="2025-01-20", To="2024-01-20"))
+    hull = lists.hull()
+    assert hull["listed"] == "listed"
+    assert "in doubt" in hull["caveats"][0]
+
+
 def test_the_age_of_a_list_shows_wherever_it_vouches(lists):
     lists.load("register", ago(3000), row(From="2010-01-01"))
     lists.load("sanctions", ago(800))
