@@ -72,3 +72,8 @@ def test_no_second_identifier_is_lost(tmp_path):
         "other_mmsis": ["626993207"],
         "other_registrations": ["RS 78"],
     }
+
+
+def test_a_states_number_of_seven_digits_is_kept_as_a_possible_imo_number(tmp_path):
+    vessel = remarked(tmp_path, "Identification Number 4012843 (Malta)")
+    assert (vessel["registration"], vessel["extras"]) == ("4012843", {"other_imos": ["4012843"]})

@@ -16,7 +16,8 @@ IMO = (
     r"[\w ]*Identification(?: Number)? +(\d{7})",
 )
 MMSI = r"MMSI ([^(]+).*"
-REGISTRATION = r"Vessel Registration Identification +(?! |IMO)([^(]+).*"
+REGISTRATION = r"[\w ]*Identification(?: Number)? +(?! |IMO|Number)([^(]+).*"
+STATES_NUMBER = r"[\w ]*Identification(?: Number)? +(\d{7}) *\(.*"
 
 
 def given(cell: str) -> str | None:
@@ -52,6 +53,11 @@ def others(*patterns: str) -> Column:
     return Column("Remarks", convert=lambda text: remarked(patterns, text)[1:], kind="list")
 
 
+def other_imos(remarks: str) -> list[str]:
+    """A state's number of seven digits may be an IMO number all the same, so it gives a lead."""
+    return remarked(IMO, remarks)[1:] + remarked((STATES_NUMBER,), remarks)
+
+
 sdn = Layout(
     {
         "registry_id": "ent_num",
@@ -74,7 +80,7 @@ sdn = Layout(
         "linked_to": every("Linked To: (.+)"),
         "other_flags": every("Other Vessel Flag (.+)"),
         "other_call_signs": every("Other Vessel Call Sign (.+)"),
-        "other_imos": others(*IMO),
+        "other_imos": Column("Remarks", convert=other_imos, kind="list"),
         "other_mmsis": others(MMSI),
         "other_registrations": others(REGISTRATION),
         "other_types": every("Other Vessel Type (.+)"),
