@@ -1,5 +1,7 @@
 """The plugins' samples share one invented fleet, which gives `ebisu demo` its story."""
 
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -91,3 +93,11 @@ def test_the_case_of_a_cell_changes_nothing(name, case):
         found = sample.fields_in(copies.as_file(grid, sample))
         for place, fields in sample.fields.items():
             assert differences(fields, found[place], ())[0] == {}
+
+
+def test_loading_every_plugin_loads_no_polars():
+    code = (
+        "import sys; from ebisu_core.intake.plugins import Plugin; "
+        "Plugin.load_all(); print('polars' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -4,7 +4,6 @@ import re
 
 from ebisu_core.contract.declaration import Column, Header
 from ebisu_core.text import fold
-from ebisu_core.vessels.placeholders import is_placeholder
 
 
 def all_of(*headers: Header) -> Column:
@@ -36,6 +35,9 @@ def other_by_type(number: Header, number_type: Header) -> Column:
     """The numbers that `imo_by_type` leaves, as an extra."""
 
     def other(cell: str | None, kind: str | None) -> str | None:
+        # It brings Polars, which loading a plugin must not.
+        from ebisu_core.vessels.placeholders import is_placeholder
+
         return None if _is_imo(kind) or is_placeholder(cell or "", "imo") else cell
 
     return Column(number, number_type, convert=other, scheme=Column(number_type), kind="code")
