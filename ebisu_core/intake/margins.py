@@ -38,12 +38,12 @@ def _repeated_headers(cells: pl.DataFrame) -> list[int]:
     headers = [fold(header) for header in cells.columns[1:]]
     # A header such as `2024` could as well be a value.
     worded = {header for header in headers if not header.isdigit()} - {""}
-    words = (re.findall(r"[^\W_]+", header[:100]) for header in cells.columns[1:])
-    any_header = "|".join("[^[:alnum:]]*".join(each) for each in words if each)
-    pattern = f"(?i)^[^[:alnum:]]*(?:{any_header})[^[:alnum:]]*$"
     first = pl.nth(range(1, min(cells.width, 1 + _FIRST_COLUMNS)))
+    # A joined file brings its byte order mark along.
+    trimmed = first.str.strip_chars("\ufeff \t\n").str.to_lowercase()
+    suspects = cells.filter(pl.any_horizontal(trimmed.is_in([*map(str.lower, cells.columns)])))
     repeats = []
-    for number, *row in cells.filter(pl.any_horizontal(first.str.contains(pattern))).iter_rows():
+    for number, *row in suspects.iter_rows():
         filled = {at: fold(cell) for at, cell in enumerate(row) if cell and fold(cell)}
         named = {at for at, cell in filled.items() if cell in worded}
         if len(named) * 2 <= len(filled) or len(named) < min(2, len(headers)):
