@@ -11,10 +11,6 @@ from support import Project, postgres
 gc.set_threshold(200_000)
 
 
-def unavailable(reason):
-    pytest.skip(reason)
-
-
 def pytest_sessionfinish(session):
     """A user's run skips what it lacks the means for. CI may lack only the real registry files."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
