@@ -73,8 +73,8 @@ def without_imos(project: Any, source: str | None = None) -> Measured:
 
 def _pairs(members: Iterable[tuple[str, int, str]], source: str | None) -> Pairs:
     hulls = defaultdict(list)
-    for hull, *vessel in sorted(members, key=lambda member: member[1]):
-        hulls[hull].append(vessel)
+    for hull, vessel_id, its_source in sorted(members):
+        hulls[hull].append((vessel_id, its_source))
     return {
         (one, other)
         for vessels in hulls.values()

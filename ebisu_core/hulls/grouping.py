@@ -74,7 +74,7 @@ def group(
     # else by the one that more vessels have.
     bearers = Counter(imos.values())
     ruled = {side for ruling in rulings if ruling.is_same for side in (ruling.one, ruling.other)}
-    named = {}
+    named: dict[str, str] = {}
     for members in hulls.all(vessels):
         numbers = sorted(filter(is_imo, members), key=lambda n: (n not in ruled, -bearers[n], n))
         if candidates := numbers or sorted(members & place.keys(), key=place.__getitem__):

@@ -1,6 +1,7 @@
 """Finds the pairs of vessels that are worth weighing, through the indexes, and weighs them."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import polars as pl
@@ -48,7 +49,8 @@ def shared_values(
 
     A row per value and vessel, with when it bore it, and the most `bearers` in any one source.
     """
-    chosen, values = None, {}
+    chosen = None
+    values: Mapping[str, str] = {}
     if report_ids is not None and len(report_ids) <= _MOST_LOOKUPS:
         chosen, values = bulk.holds(connection, report_ids.alias("report_id"))
     queries = (_bearers(column, chosen, having) for column in _TABLES)

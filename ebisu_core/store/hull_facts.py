@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from typing import Any
 
 import polars as pl
 from sqlalchemy import Connection
@@ -50,7 +51,7 @@ def _add_particulars(known: dict[int, Facts], reports: pl.DataFrame) -> None:
         facts = known[vessel_id]
         facts.owners.update(filter(None, map(party_key, owners.split(";") if owners else ())))
         facts.former_flags.update(json.loads(former_flags or "[]"))
-        sets = facts.flags, facts.lengths, facts.tonnages, facts.years_built
+        sets: list[set[Any]] = [facts.flags, facts.lengths, facts.tonnages, facts.years_built]
         for held, value in zip(sets, values, strict=True):
             if value:
                 held.add(value)
@@ -58,7 +59,7 @@ def _add_particulars(known: dict[int, Facts], reports: pl.DataFrame) -> None:
 
 def _add_identifiers(known: dict[int, Facts], reports: pl.DataFrame) -> None:
     weighed = reports.unique("report_id").with_columns(imo=None, external_marking=None)
-    given = identifiers(weighed).join(reports["report_id", "vessel_id"], on="report_id")
+    given = identifiers(weighed).join(reports.select("report_id", "vessel_id"), on="report_id")
     for vessel_id, field, register, form, main in given[
         "vessel_id", "field", "register", "form", "main"
     ].rows():

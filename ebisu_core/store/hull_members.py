@@ -84,7 +84,7 @@ def around(connection: Connection, sides: Iterable[str]) -> pl.Series:
 def _grouped(
     connection: Connection, numbered: pl.DataFrame, ruled: list[Ruled], sure: pl.DataFrame
 ) -> dict[str, str]:
-    last_imos = dict(numbered["vessel_id", "last"].rows())
+    last_imos = dict(numbered.select("vessel_id", "last").rows())
     condition, values = bulk.holds(connection, numbered["vessel_id"])
     firsts = f"""
         SELECT p.vessel_id, min(p.since) / {ARRIVALS}, min(f.identifier),
