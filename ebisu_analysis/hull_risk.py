@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TypedDict, TypeVar
+from typing import NamedTuple, Self, TypedDict, TypeVar
 
 from sqlalchemy import Connection
 
@@ -102,9 +102,11 @@ def _habits(lists: Lists, names: Names) -> Iterator[Fact]:
 def _new_identities(lists: Lists, names: Names) -> Iterator[Fact]:
     for source, own in lists.items():
         identities = grouped(own, lambda report: (report["name"], report["flag"])).values()
-        for first, *_ in (run for alike in identities for run in timeline.unbroken(alike)):
-            latest = max((r["since"] for r in own if r["since"] < first["since"]), default=0)
-            if _rule([r for r in own if stood(r, latest)], first, names) == "new_identity":
+        firsts = (run[0] for alike in identities for run in timeline.unbroken(alike))
+        for since, arrived in grouped(firsts, lambda report: report["since"]).items():
+            latest = max((r["since"] for r in own if r["since"] < since), default=0)
+            before = _Borne.by([report for report in own if stood(report, latest)])
+            if any(before.rule(report, names) == "new_identity" for report in arrived):
                 yield "new_identity", source
 
 
@@ -114,22 +116,34 @@ def _moves(lists: Lists, names: Names) -> Iterator[Fact]:
     left = [own for own in lists.values() if not any(report["in_force_now"] for report in own)]
     told = set()
     for own in sorted(left, key=lambda own: max(r["last_seen"] for r in own), reverse=True):
-        for rule, changed in grouped(in_force, partial(_rule, own, names=names)).items():
+        for rule, changed in grouped(in_force, partial(_Borne.by(own).rule, names=names)).items():
             if rule and rule not in told:
                 told.add(rule)
                 old, new = vessels.label(own), vessels.label(changed)
                 yield rule, f"left {_as_whom(old)} and is in {_as_whom(new)}"
 
 
-def _rule(before: list[Report], after: Report, names: Names) -> str | None:
-    """The rule that a report meets by having a name or a flag that none of `before` has."""
-    old_names, old_flags = distinct(r["name"] for r in before), distinct(r["flag"] for r in before)
-    name, flag = after["name"], after["flag"]
-    renamed = name and old_names and all(names.differ(old, name) for old in old_names)
-    reflagged = flag and old_flags and all(len(flags.narrowed([f, flag])) > 1 for f in old_flags)
-    if renamed and reflagged:
-        return "new_identity"
-    return "renamed" if renamed else "reflagged" if reflagged else None
+class _Borne(NamedTuple):
+    """The latest names, and the flags, that some reports give."""
+
+    names: list[str]
+    flags: list[str]
+
+    @classmethod
+    def by(cls, reports: list[Report]) -> Self:
+        latest = distinct(report["name"] for report in reversed(reports))[: spellings.MOST]
+        return cls(latest, distinct(r["flag"] for r in reports))
+
+    def rule(self, report: Report, names: Names) -> str | None:
+        """The rule that a report meets by having another name or flag than all of these."""
+        name, flag = report["name"], report["flag"]
+        renamed = name and self.names and all(names.differ(old, name) for old in self.names)
+        reflagged = (
+            flag and self.flags and all(len(flags.narrowed([f, flag])) > 1 for f in self.flags)
+        )
+        if renamed and reflagged:
+            return "new_identity"
+        return "renamed" if renamed else "reflagged" if reflagged else None
 
 
 def _as_whom(report: Report) -> str:

@@ -132,10 +132,6 @@ class Report(_Stored):
     previous_name_keys: dict[str, str]
 
 
-class _Id(TypedDict):
-    report_id: int
-
-
 def find(
     connection: Connection, versions: Versions, column: Indexed, values: Iterable[object]
 ) -> list[Report]:
@@ -221,9 +217,3 @@ def is_withdrawn(report: Fields) -> bool:
 
 def evidence(row: Evidence) -> Evidence:
     return only(Evidence, row)
-
-
-def formerly_named(connection: Connection, name_keys: Iterable[str]) -> list[int]:
-    """The reports that give one of these as a previous name."""
-    query = "SELECT report_id FROM report_former_names WHERE name_key IN :keys"
-    return [row["report_id"] for row in rows_for(connection, _Id, query, name_keys)]

@@ -16,6 +16,9 @@ from ebisu_core.vessels.comparison import same_name
 
 Key = TypeVar("Key", bound=Hashable)
 
+#: Enough for a reason. A placeholder for an IMO number can give one hull thousands of names.
+MOST = 10
+
 
 @dataclass(frozen=True)
 class Names:
@@ -36,11 +39,11 @@ class Names:
         return not any(names.likeness(a, b) for a in self.forms[one] for b in self.forms[other])
 
     def each_once(self, reports: list[Report]) -> list[str]:
-        """One spelling of each name that these reports give, present or previous."""
+        """One spelling of each name that these reports give, present or previous, up to MOST."""
         found: list[str] = []
         given = (name for name in _keys(reports) if name in self.keys)
         for name in sorted(given, key=lambda name: not _has_latin(name)):
-            if all(self.differ(name, other) for other in found):
+            if len(found) < MOST and all(self.differ(name, other) for other in found):
                 found.append(name)
         return sorted(found)
 
