@@ -115,7 +115,7 @@ def screened(project: Any, some: list[Case]) -> list[Answer]:
     with path.open("w", newline="", encoding="utf-8") as file:
         rows = ((case.name, case.vessel["flag"], case.imo) for case in some)
         csv.writer(file).writerows([("Vessel", "Flag", "IMO"), *rows])
-    return list(ebisu(project, "screen", path, "--json").json)
+    return list(project.json("screen", path))
 
 
 def is_warned(case: Case, answer: Answer) -> bool:

@@ -82,7 +82,7 @@ def check(
             "problems": row.given.problems + one.problems,
             "caveats": hull.caveats + caveats,
         }
-        if one.has_borrowed_imo and answer["authorised"]:
+        if one.is_borrowed and answer["authorised"]:
             answer["also_on"] = answer["authorised"] + answer["also_on"]
             answer["authorised"] = []
             answer["problems"].append(_BORROWED)

@@ -13,7 +13,6 @@ from ebisu_core.intake.tables import read_table
 from ebisu_core.text import ROW, fold
 from ebisu_core.vessels import vocabulary
 
-#: A single column that starts like this has no header.
 _BARE_IMO = re.compile(r"(?i)\W*(IMO\W*)?[0-9]{7}\W*")
 #: What a row was once known by is checked too, as in a column `Previous call sign`.
 _ALSO_PAST = ("call_sign", "mmsi", "registration")
@@ -54,6 +53,9 @@ def read(
         raise Refused(re.sub("`(encoding|sheet)`", r"--\1", str(refusal))) from None
     if not named and table.width == 2 and _BARE_IMO.fullmatch(table.columns[1]):
         table = table_of(header=["IMO"])
+    elif any(map(_BARE_IMO.fullmatch, table.columns)):
+        # A vessel's row was taken for the header, for a cell such as `Vessel` in it.
+        table = table_of()
     table = without_margins(table)
     headers = [header for header in table.columns if header != ROW]
     columns = _columns(headers, named)
@@ -69,10 +71,7 @@ def read(
 
 
 def _is_header(named: set[str], cell: str) -> bool:
-    """`IMO 4000010` is a value, though it has a header's word."""
-    return fold(cell) in named or (
-        not re.search("[0-9]{3}", cell) and any(_ranks(field, [cell]) for field in given.FIELDS)
-    )
+    return fold(cell) in named or any(vocabulary.names_only(name, cell) for name in given.FIELDS)
 
 
 def _columns(headers: list[str], named: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

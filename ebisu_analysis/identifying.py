@@ -1,8 +1,8 @@
 """Which hull a row of a user's list is about, and which listed hulls it may be instead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from itertools import chain
 from typing import Final, Literal
 
 from sqlalchemy import Connection
@@ -12,7 +12,6 @@ from ebisu_analysis.leads import Alike
 from ebisu_analysis.likeness import FLAG, SIMILAR_NAME, Likeness, compare
 from ebisu_analysis.marks import OWNER, Marks
 from ebisu_analysis.versions import Versions
-from ebisu_core.hulls import names
 from ebisu_core.queries.hulls import hulls_of
 
 Match = Literal["found", "likely", "not found", "cannot be identified"]
@@ -34,8 +33,8 @@ class Identified:
     #: The listed hulls that it may be.
     leads: Alike = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    #: Its IMO number's hull has other names, and the row's name is that of another hull.
-    has_borrowed_imo: bool = False
+    #: The number that found the hull may be borrowed: the row's name is that of another hull.
+    is_borrowed: bool = False
 
 
 def each(connection: Connection, versions: Versions, rows: Sequence[Marks]) -> list[Identified]:
@@ -45,52 +44,31 @@ def each(connection: Connection, versions: Versions, rows: Sequence[Marks]) -> l
     listed = matcher.Listed(connection, versions)
     known = dict(listed.marks)
 
-    def learn(hull_ids: set[str]) -> None:
-        known.update(marks.of_hulls(connection, versions, hull_ids - known.keys()))
+    def learn(hull_ids: Iterable[str]) -> None:
+        known.update(marks.of_hulls(connection, versions, set(hull_ids) - known.keys()))
 
-    @cache
-    def name_keys(hull_id: str) -> set[str]:
-        return {form.key for form in known[hull_id].names}
-
-    def unaccounted(row: Marks, hull_id: str) -> Marks:
-        """What the row says that no source says of this hull."""
-        own = known[hull_id]
-        return replace(
-            row,
-            names={f: mark for f, mark in row.names.items() if f.key not in name_keys(hull_id)},
-            codes={code: mark for code, mark in row.codes.items() if code not in own.codes},
-        )
-
-    learn({row.imo for row in rows if row.imo})
-    open_rows = {
-        place: row
-        for place, row in enumerate(rows)
-        if not (row.imo and row.imo in known) or _is_misnamed(row, unaccounted(row, row.imo))
-    }
-    stored = dict(zip(open_rows, matcher.stored(connection, [*open_rows.values()]), strict=True))
-    learn({hull_id for some in stored.values() for hull_id in some})
+    learn(numbered.values())
     found = [Identified(FOUND, row.imo) for row in rows]
-    for place, row in open_rows.items():
-        near = {*stored[place], *listed.like(row, is_typed=True)}
-        found[place] = _identify(row, near, known)
+    unsettled = [
+        place
+        for place, row in enumerate(rows)
+        if not (row.imo and row.imo in known) or _is_misnamed(row, known[row.imo])
+    ]
+    near = matcher.stored(connection, [rows[place] for place in unsettled])
+    learn(chain.from_iterable(near))
+    for place, stored in zip(unsettled, near, strict=True):
+        candidates = {*stored, *listed.like(rows[place], is_typed=True)}
+        found[place] = _identify(rows[place], candidates, known)
 
     hull_ids = {one.hull_id for one in found if one.hull_id}
-    pairs = leads.Pairs(connection, min(hull_ids, listed.marks.keys(), key=len))
+    pairs = leads.Pairs(connection, hull_ids)
     of_hull = {h: pairs.leads(h, known[h], listed.like(known[h]), listed.marks) for h in hull_ids}
     for row, one in zip(rows, found, strict=True):
-        if not (hull_id := one.hull_id):
+        if one.hull_id:
+            _add_leads(one, row, known[one.hull_id], listed, pairs)
+            one.leads = {**one.leads, **of_hull[one.hull_id]}
+        else:
             one.leads = _leads(row, listed, has_own_identity=bool(row.imo))
-            continue
-        rest = unaccounted(row, hull_id)
-        is_own = not _is_misnamed(row, rest) or _has_similar_name(row, known[hull_id])
-        of_row = {
-            other: how
-            for other, how in _leads(rest, listed, has_own_identity=is_own).items()
-            if other != hull_id
-            and (how.has_name or how.has_code or not pairs.are_ruled_apart(hull_id, other))
-        }
-        one.leads = {**of_row, **of_hull[hull_id]}
-        one.has_borrowed_imo |= not is_own and any(how.has_name for how in of_row.values())
     return found
 
 
@@ -108,7 +86,7 @@ def _identify(row: Marks, near: set[str], known: Mapping[str, Marks]) -> Identif
     if row.imo and row.imo in known:
         problems = ["no list has this name for this IMO number", *misfit]
         is_borrowed = bool(others) and row.imo not in best
-        return Identified(FOUND, row.imo, problems=problems, has_borrowed_imo=is_borrowed)
+        return Identified(FOUND, row.imo, problems=problems, is_borrowed=is_borrowed)
     # An IMO number that no list has can still belong to a hull that they list without one.
     if len(best) == 1 and not (row.imo and known[best[0]].imo):
         return Identified(FOUND if _is_exact(fitting[best[0]]) else LIKELY, best[0])
@@ -120,6 +98,25 @@ def _identify(row: Marks, near: set[str], known: Mapping[str, Marks]) -> Identif
     is_whole = row.names and row.flags and any(code.kind == "call sign" for code in row.codes)
     problem = "no hull fits it well enough: it needs a valid IMO number"
     return Identified(NOT_FOUND if is_whole else UNIDENTIFIED, None, candidates, problems=[problem])
+
+
+def _add_leads(
+    one: Identified, row: Marks, hull: Marks, listed: matcher.Listed, pairs: leads.Pairs
+) -> None:
+    """The leads from what the row says, and no source says of its hull."""
+    rest = replace(
+        row,
+        names={form: mark for form, mark in row.names.items() if form.key not in hull.name_keys},
+        codes={code: mark for code, mark in row.codes.items() if code not in hull.codes},
+    )
+    is_foreign = _is_misnamed(row, hull) and not compare(rest, hull).has_name
+    one.leads = {
+        other: how
+        for other, how in _leads(rest, listed, has_own_identity=not is_foreign).items()
+        if other != one.hull_id
+        and (how.has_name or how.has_code or not pairs.are_ruled_apart(one.hull_id, other))
+    }
+    one.is_borrowed |= is_foreign and any(how.has_name for how in one.leads.values())
 
 
 def _leads(sought: Marks, listed: matcher.Listed, *, has_own_identity: bool) -> Alike:
@@ -134,12 +131,8 @@ def _leads(sought: Marks, listed: matcher.Listed, *, has_own_identity: bool) -> 
     }
 
 
-def _is_misnamed(row: Marks, rest: Marks) -> bool:
-    return bool(row.names) and len(rest.names) == len(row.names)
-
-
-def _has_similar_name(row: Marks, own: Marks) -> bool:
-    return any(names.likeness(form, known) for form in row.names for known in own.names)
+def _is_misnamed(row: Marks, hull: Marks) -> bool:
+    return bool(row.names) and row.name_keys.isdisjoint(hull.name_keys)
 
 
 def _is_exact(how: Likeness) -> bool:

@@ -47,7 +47,7 @@ class Pairs:
         """The hulls that linking finds likely to be this one."""
         return self._in_review.get(hull_id, set())
 
-    def are_ruled_apart(self, one: str, other: str) -> bool:
+    def are_ruled_apart(self, one: str | None, other: str) -> bool:
         return frozenset((one, other)) in self._apart
 
     def leads(
@@ -65,9 +65,11 @@ class Pairs:
         return found
 
 
-def of_hull(connection: Connection, versions: Versions, found: list[Report]) -> list[Lead]:
+def of_hull(
+    connection: Connection, versions: Versions, found: list[Report], listed: Listed | None = None
+) -> list[Lead]:
     """The listed hulls that the hull with these reports may be, the gravest first."""
-    hull_id, listed = found[0]["hull_id"], Listed(connection, versions)
+    hull_id, listed = found[0]["hull_id"], listed or Listed(connection, versions)
     own = marks.of_hulls(connection, versions, [hull_id])[hull_id]
     alike = Pairs(connection, [hull_id]).leads(hull_id, own, listed.like(own), listed.marks)
     return cited(connection, versions, [alike], lambda hull: hull.listings)[0]

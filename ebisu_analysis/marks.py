@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 import polars as pl
@@ -56,6 +57,10 @@ class Marks:
     flags: set[str] = field(default_factory=set)
     lengths: set[float] = field(default_factory=set)
     years: set[int] = field(default_factory=set)
+
+    @cached_property
+    def name_keys(self) -> set[str]:
+        return {form.key for form in self.names}
 
     def add_name(self, forms: list[Form], mark: Mark) -> None:
         """The forms of one cell. Of several names in it, only the first can be the present one."""

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from ebisu_analysis import given, matcher, reports, vessels
 from ebisu_analysis.likeness import SIMILAR_NAME, compare
 from ebisu_analysis.marks import CODES, FORMER_NAME, NAME, OWNER, Marks
+from ebisu_analysis.matcher import Listed
 from ebisu_analysis.reports import Evidence, Report
 from ebisu_analysis.versions import Versions, is_baddie
 from ebisu_core.hulls import names
@@ -80,7 +81,8 @@ class Found:
         return best[0]["hull_id"] if is_sure else None
 
 
-def search(connection: Connection, query: str) -> Found:
+def search(connection: Connection, query: str, listed: Listed | None = None) -> Found:
+    """`listed` is for a caller that keeps them, since they take longer than all the rest."""
     versions, query = Versions.on(connection), query.strip()
     fields = (name for name in given.FIELDS if name not in ("previous_names", "flag"))
     [read] = given.read(pl.DataFrame({"query": [query]}), (("query", name) for name in fields))
@@ -88,7 +90,7 @@ def search(connection: Connection, query: str) -> Found:
     for way, ids in _stored(connection, read.marks):
         matches[way] += ids
     if not matches["IMO"]:
-        for way, report_id in _listed(connection, versions, read.marks):
+        for way, report_id in _listed(listed or Listed(connection, versions), read.marks):
             matches[way].append(report_id)
     if not any(matches.values()) and not hulls.is_vessel_id(query):
         matches[_PART] = _containing(connection, read.marks)
@@ -143,9 +145,8 @@ def _alike(sought: Marks, name_keys: Iterable[str]) -> Iterator[str]:
             yield key
 
 
-def _listed(connection: Connection, versions: Versions, sought: Marks) -> Iterator[tuple[str, int]]:
+def _listed(listed: Listed, sought: Marks) -> Iterator[tuple[str, int]]:
     """A listed hull is also found by what no index holds, such as its second call sign."""
-    listed = matcher.Listed(connection, versions)
     for hull_id in listed.like(sought, is_typed=True):
         for way, mark in compare(sought, listed.marks[hull_id], is_typed=True).shared.items():
             if mark.report_id:

@@ -138,7 +138,7 @@ def _term(vessel: Brief) -> str:
     if vessel["has_ended"]:
         return f", ended on {vessel['in_force_until']} unless renewed"
     term = f" until {vessel['in_force_until']}" if vessel["in_force_until"] else ", no end date"
-    return term + " (see below)" * bool(vessel["caveats"])
+    return f"{term} (list of {vessel['data_date']})" if vessel["caveats"] else term
 
 
 def _guesses(answer: Answer) -> Iterator[str]:

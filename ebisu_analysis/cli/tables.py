@@ -41,9 +41,18 @@ def evidence(row: Evidence) -> str:
 
 
 def standing(vessel: Brief) -> str:
+    """A licence's caveats about age are left out, since its state and its evidence show that."""
+    from ebisu_analysis.versions import is_baddie
     from ebisu_analysis.vessels import in_words
 
-    return "\n".join([in_words(vessel), *vessel["caveats"]])
+    is_licence = vessel["in_force"] and not is_baddie(vessel)
+    return "\n".join([in_words(vessel), *(() if is_licence else vessel["caveats"])])
+
+
+def _dated_evidence(vessel: Brief) -> str:
+    from ebisu_analysis.vessels import dated
+
+    return f"{dated(vessel)}, {vessel['file_name']} row {vessel['row']}"
 
 
 def likeness(vessel: Matched) -> str:
@@ -88,11 +97,21 @@ def print_conflicts(found: Iterable[Row]) -> None:
     """A table for each kind, with a line for each vessel."""
     for description, conflicts in groupby(found, itemgetter("description")):
         heading(description[0].upper() + description[1:])
-        columns: Columns[Brief] = {**_WHO, "source": "source", "evidence": evidence}
+        columns: Columns[Brief] = {
+            "vessel": "vessel_id",
+            **_WHO,
+            "source": "source",
+            "evidence": evidence,
+        }
         print_groups((conflict["entries"] for conflict in conflicts), columns)
 
 
 _WHO = {"IMO": "imo", "name": "name", "flag": "flag", "call sign": "call_sign"}
 
-VESSELS: Columns[Brief] = {"source": "source", **_WHO, "state": standing, "evidence": evidence}
+VESSELS: Columns[Brief] = {
+    "source": "source",
+    **_WHO,
+    "state": standing,
+    "evidence": _dated_evidence,
+}
 LEADS: Columns[Matched] = {"match": likeness, **VESSELS}

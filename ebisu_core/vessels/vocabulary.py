@@ -99,7 +99,7 @@ def says(header: str, phrase: str) -> bool:
 def rank(slot: str, header: str, *, vague: bool = True) -> int | None:
     """How surely a header names this field, 0 being surest; None if it does not."""
     phrases = _PHRASES[slot] + (_VAGUE.get(slot, []) if vague else [])
-    fitting = (says(header, phrase) or _is_run_together(header, phrase) for phrase in phrases)
+    fitting = (says(header, phrase) or _says_only(header, phrase) for phrase in phrases)
     return next((place for place, fits in enumerate(fitting) if fits), None)
 
 
@@ -119,7 +119,12 @@ def names(slot: str, header: str) -> bool:
     return rank(slot, header) is not None and not rules_out(slot, header)
 
 
-def _is_run_together(header: str, phrase: str) -> bool:
-    """As in `IMONUMBER`, `vesselname` and `I.M.O.`."""
+def names_only(slot: str, cell: str) -> bool:
+    """Whether a cell says nothing but the field's name, as a header does and a remark does not."""
+    return any(_says_only(cell, phrase) for phrase in _PHRASES[slot])
+
+
+def _says_only(header: str, phrase: str) -> bool:
+    """However it is spaced: `IMONUMBER`, `vesselname`, `I.M.O.`."""
     whole = f"{_VESSEL}?({re.sub(' [?]?', '', phrase)}){_NUMBER}?"
     return re.fullmatch(whole, words(header).replace(" ", "")) is not None

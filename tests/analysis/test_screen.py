@@ -161,6 +161,8 @@ SAVED = {
     "byte order mark": f"IMO,Name\n{imo(2)},Charlie\n".encode("utf-8-sig"),
     "unicode text": f"Ship\tIMO #\r\nCharlie\t{imo(2)}\r\n".encode("utf-16"),
     "a title": f"Suppliers 2025,,\n,,\nName,Vessel,IMO\nAcme,Charlie,{imo(2)}\n".encode(),
+    "header words below": f"LR/IMO,Kind,Note\n{imo(2)},Vessel,Owner\n".encode(),
+    "a totals row": f"Vessel,IMO\nCharlie,{imo(2)}\nVessel,IMO\nTotal,1\n".encode(),
     "one column": f"IMO\n{imo(2)}".encode(),
     "bare numbers": f"{imo(2)}\n".encode(),
     "excel": workbook(["Fleet list"], [], ["Vessel Name", "IMO Number"], ["Charlie", int(imo(2))]),
