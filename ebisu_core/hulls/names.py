@@ -31,7 +31,7 @@ _LETTERS_FOR_TWO_SLIPS = 10
 _END = 4
 
 _FORMERLY = r"(?:ex|eks|formerly|previously|f[./]?k[./]?a|a[./]?k[./]?a)\b[-.:\s]*"
-# A slash divides names, but not F/V or 4/1522. A comma does, but not before a ship's number.
+# A slash divides names, but not F/V or 4/1522. A comma does, but not before a name's number.
 _BETWEEN_NAMES = re.compile(
     rf"""(?: [;|()\[\]\n] | (?<!\b[a-z])(?<!\bMF)/(?!\s*\d+\b) | ,(?!\s*(?:no\W*)?[\dIVX]+\b) )
         \s*(?:{_FORMERLY})?
