@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ebisu_core.contract.formats import Format
     from ebisu_core.contract.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
     from ebisu_core.contract.layouts import FileLayout
+    from ebisu_core.contract.parts import Bundle, Part
     from ebisu_core.contract.results import Result
     from ebisu_core.contract.source import Source
     from ebisu_core.errors import ConfigError, EbisuError, PluginError, Refused
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ebisu_core.intake.tables import read_table
 
 __all__ = [
+    "Bundle",
     "CellReader",
     "Column",
     "ConfigError",
@@ -41,6 +43,7 @@ __all__ = [
     "Format",
     "Layout",
     "Listing",
+    "Part",
     "Period",
     "PluginError",
     "Refused",
@@ -71,6 +74,7 @@ _HOMES = {
     "intake.http": ("download", "json_pages"),
     "intake.tables": ("read_table",),
     "contract.layouts": ("FileLayout",),
+    "contract.parts": ("Bundle", "Part"),
     "contract.results": ("Result",),
     "contract.source": ("Source",),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from dataclasses import replace
@@ -16,13 +16,14 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 from ebisu_core.config import Config, expand, load_config
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
-from ebisu_core.errors import ConfigError, EbisuError, suggest
-from ebisu_core.intake import extensions
+from ebisu_core.errors import ConfigError, EbisuError, Refused, suggest
+from ebisu_core.intake import bundling, extensions
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.loading import EntryPoints
 from ebisu_core.intake.plugins import Plugin
 from ebisu_core.ledger import Ledger, maintenance
 from ebisu_core.ledger.arrivals import Request
+from ebisu_core.pipeline import Pipeline
 from ebisu_core.queries import status
 from ebisu_core.running.alerts import delivery, outbox
 from ebisu_core.running.jobs import Job, not_due
@@ -79,7 +80,7 @@ class Ebisu:
     def run(
         self,
         source: str,
-        file: str | PathLike[str] | None = None,
+        file: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
         *,
         as_of: date | str | None = None,
         version: str | None = None,
@@ -88,10 +89,11 @@ class Ebisu:
     ) -> list[Result]:
         """Imports `file`, or whatever the source has that is new. One result per file tried.
 
-        A refused file or a failed plugin is a result, not an exception: check `ok`.
+        Several files are the parts of one version. A refused file or a failed plugin is a result,
+        not an exception: check `ok`.
         """
         self.config.settings(source)
-        named = None if file is None else File.at(Path(file))
+        named = self._named(source, [file] if isinstance(file, str | PathLike) else file or [])
         request = Request(_day("as_of", as_of), version, force, dry_run, named=named is not None)
         supervisor = self._supervisor(self._job([source], request=request))
         supervisor.run(named)
@@ -161,6 +163,14 @@ class Ebisu:
                 ledger.rebuild()
             return dict(+ledger.rewritten)
 
+    def reread(self, source: str) -> dict[str, int]:
+        """Parses its kept files again. Gives how many `files` were read or `pruned`, and more."""
+        from ebisu_core.ledger.rereading import reread
+
+        pipeline = Pipeline(self.database, self.bind(source), Request())
+        with pipeline.ledger() as ledger:
+            return reread(ledger, pipeline.read)._asdict() | dict(+ledger.rewritten)
+
     def verify(self, source: str) -> list[str]:
         """The faults in what is stored for a source. It changes nothing."""
         with self.ledger(source, keep=False) as ledger:
@@ -179,6 +189,15 @@ class Ebisu:
 
     def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
         return Ledger.open(self.database, self.bind(source), keep=keep)
+
+    def _named(self, source: str, paths: Sequence[str | PathLike[str]]) -> File | None:
+        files = [File.at(Path(path)) for path in paths]
+        if len(files) < 2:
+            return next(iter(files), None)
+        try:
+            return bundling.of_files(self.bind(source).source.parts, files)
+        except Refused as refusal:
+            raise ConfigError(str(refusal)) from None
 
     @contextmanager
     def _reading(self, source: str | None = None) -> Iterator[Connection]:

@@ -15,9 +15,11 @@ from typing import TYPE_CHECKING
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
+from ebisu_core.intake import bundling
 from ebisu_core.intake.binding import Binding
-from ebisu_core.ledger import Ledger, outcomes
+from ebisu_core.ledger import Ledger, outcomes, state
 from ebisu_core.ledger.arrivals import Arrival, Request
+from ebisu_core.ledger.completing import completed
 from ebisu_core.store import download_tags, kept_files
 from ebisu_core.store.database import Database
 
@@ -34,21 +36,28 @@ class Pipeline:
     binding: Binding
     request: Request
     #: Adds what must be committed with a file or not at all, such as its alerts.
-    before_commit: Callable[[Ledger, Result], None]
+    before_commit: Callable[[Ledger, File, Result], None] | None = None
 
     def fetch(self) -> Iterator[File]:
         """The publisher's files. A server is asked to send one only if it is not stored yet."""
-        afresh = self.request.force or self.request.dry_run or self.request.as_of
-        tags = {} if afresh else download_tags.stored(self.database, self.binding.source.name)
-        return self.binding.fetch(tags)
+        name, request = self.binding.source.name, self.request
+        afresh = request.force or request.dry_run or request.as_of
+        tags = {} if afresh else download_tags.stored(self.database, name)
+        if self.database.file and not self.database.file.exists():
+            return self.binding.fetch({}, tags)
+        with self.database.reading() as connection:
+            return self.binding.fetch(state.stored(connection, name), tags)
 
     def import_file(self, file: File) -> Result:
         if file.not_modified:
             with self.ledger() as ledger:
                 return self.commit(ledger, file, outcomes.not_modified(ledger, file))
 
-        arrival = Arrival(file, self.binding.data_date(file, self.request.as_of), self.request)
+        file = bundling.as_version(self.binding.source.parts, file)
+        dated = self.binding.data_date(file, self.request.as_of)
         with self.ledger() as ledger:
+            file = completed(ledger, file, dated.day, force=self.request.force)
+            arrival = Arrival(file, dated, self.request)
             if result := arrival.if_seen_before(ledger):
                 return self.commit(ledger, file, result)
             stored_rows = ledger.row_hashes()
@@ -63,24 +72,24 @@ class Pipeline:
         """A row that the source has published before is neither normalized nor keyed again."""
         from ebisu_core.history import sets
         from ebisu_core.intake import steps
-        from ebisu_core.ledger import parts
+        from ebisu_core.ledger import chunks
         from ebisu_core.ledger.guards.partial import Ending
-        from ebisu_core.ledger.reading import Part, Reading
+        from ebisu_core.ledger.reading import Chunk, Reading
 
         parsed = steps.parse(self.binding, file)
         hashes = steps.row_hashes(self.binding, parsed.cells, parsed.layout)
         new_rows = sets.find(hashes, stored_rows).is_null().arg_true()
 
-        def read_part(part: slice) -> Part:
-            cells = parsed.cells[new_rows[part]]
+        def read_chunk(chunk: slice) -> Chunk:
+            cells = parsed.cells[new_rows[chunk]]
             normalized = steps.normalize(self.binding, cells, parsed.layout)
-            return Part.of(cells, steps.key(self.binding, normalized, new_rows[part]))
+            return Chunk.of(cells, steps.key(self.binding, normalized, new_rows[chunk]))
 
         return Reading(
             parsed.layout,
             parsed.not_vessels,
             hashes,
-            list(parts.in_background(read_part, parts.slices(len(new_rows)))),
+            list(chunks.in_background(read_chunk, chunks.slices(len(new_rows)))),
             kept_files.compress(file.data),
             Ending.of(file, parsed),
         )
@@ -111,7 +120,9 @@ class Pipeline:
         """Completes the transaction, which is committed as the ledger closes."""
         result.file = file.name
         download_tags.remember(ledger.session, result.source, file)
-        self.before_commit(ledger, result)
+        state.remember(ledger, file)
+        if self.before_commit:
+            self.before_commit(ledger, file, result)
         return result
 
     def ledger(self) -> AbstractContextManager[Ledger]:

@@ -10,7 +10,7 @@ import click
 from ebisu_core.cli.context import App, any_source, json_option, one_source, pass_app
 from ebisu_core.cli.output import print_json, say, working
 from ebisu_core.errors import EbisuError
-from ebisu_core.text import count
+from ebisu_core.text import count, rewritten
 
 
 @click.command()
@@ -53,9 +53,23 @@ def rebuild(app: App, source: str | None, as_json: bool) -> None:
     """Derive everything again from the stored reports."""
 
     def one(name: str) -> tuple[bool, str]:
-        rewritten = app.ebisu.rebuild(name)
-        said = ", ".join(f"{what} ({number:,})" for what, number in rewritten.items())
-        return True, f"rewrote {said}" if said else "rebuilt, and nothing came out differently"
+        return True, f"rebuilt, and {rewritten(app.ebisu.rebuild(name))}"
+
+    _for_each(app, source, one, as_json=as_json)
+
+
+@click.command()
+@any_source
+@json_option
+@pass_app
+def reread(app: App, source: str | None, as_json: bool) -> None:
+    """Parse the kept files again, after a change to how they are read."""
+
+    def one(name: str) -> tuple[bool, str]:
+        counts = app.ebisu.reread(name)
+        read, pruned = count(counts.pop("files"), "file"), counts.pop("pruned")
+        left = f"; {count(pruned, 'pruned file')} could not be" if pruned else ""
+        return True, f"read {read} again, and {rewritten(counts)}{left}"
 
     _for_each(app, source, one, as_json=as_json)
 
@@ -154,4 +168,4 @@ def _for_each(
         raise click.exceptions.Exit(1)
 
 
-COMMANDS = [rollback, rebuild, verify, prune, extract]
+COMMANDS = [rollback, rebuild, reread, verify, prune, extract]

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 @click.option(
     "--file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Import this file instead of the inbox. It is only read.",
+    multiple=True,
+    help="Import this file instead of the inbox. Repeat it for the parts of one version.",
 )
 @click.option("--as-of", type=Day(), help="The date of the data.")
 @click.option("--version", metavar="LABEL", help="A label for this version.")

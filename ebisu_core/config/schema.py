@@ -32,6 +32,12 @@ def _source_name(name: str) -> str:
     return name
 
 
+def _part_name(name: str) -> str:
+    if not re.fullmatch(r"[\w-]+", name):
+        raise ValueError("a part's name is also a file's: use letters, digits, _ and -")
+    return name
+
+
 def _encoding(name: str) -> str:
     try:
         return codecs.lookup(name).name
@@ -69,6 +75,7 @@ def _as_list(value: object) -> object:
 
 
 Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
 Share = Annotated[float, BeforeValidator(_share)]
 Duration = Annotated[timedelta, BeforeValidator(times.duration)]
 FieldName = Annotated[
@@ -113,6 +120,20 @@ class ColumnEntry(Section):
         return value if isinstance(value, dict) else {"column": value}
 
 
+class PartEntry(Section):
+    """One of the files that make up each version. The short form gives only `files`."""
+
+    files: Texts | None = None
+    url: WebAddress | None = Field(None, repr=False)
+    optional: bool = False
+    join: tuple[str, str] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, value: object) -> object:
+        return value if isinstance(value, dict | None) else {"files": value}
+
+
 class Guards(Section):
     max_rejected: Share = 0.10
     max_removed: Share = 0.25
@@ -144,8 +165,9 @@ class Settings(Section):
     publisher: str | None = None
     origin: str | None = None
     mode: Literal["full", "partial"] = "full"
-    url: Annotated[str, AfterValidator(_web_address)] | None = Field(None, repr=False)
+    url: WebAddress | None = Field(None, repr=False)
     headers: dict[str, str] = Field({}, repr=False)
+    parts: dict[Annotated[str, AfterValidator(_part_name)], PartEntry] = {}
     download: Download = Field(default_factory=Download)
     schedule: Annotated[str, AfterValidator(times.cron_line)] | None = None
     timezone: Annotated[str, AfterValidator(times.zone_name)] = "UTC"
@@ -166,6 +188,11 @@ class Settings(Section):
     columns: dict[FieldName, ColumnEntry] = {}
     extras: dict[str, ColumnEntry] = {}
     constants: dict[FieldName, str] = {}
+
+    @property
+    def urls(self) -> list[str]:
+        """The addresses that it asks to download."""
+        return [url for url in (self.url, *(part.url for part in self.parts.values())) if url]
 
     @model_validator(mode="after")
     def _table_keys(self) -> Self:
@@ -216,6 +243,7 @@ SECTIONS: dict[str, type[Section]] = {
     "sources.NAME": Settings,
     "alerts": Alerts,
     "sources.NAME.download": Download,
+    "sources.NAME.parts.NAME": PartEntry,
     "sources.NAME.guards": Guards,
     "sources.NAME.columns.NAME": ColumnEntry,
     "sources.NAME.extras.NAME": ColumnEntry,

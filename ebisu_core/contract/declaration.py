@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, TypeAlias, get_args
 
 from ebisu_core.contract.files import File
+from ebisu_core.contract.parts import Part
 from ebisu_core.errors import PluginError, suggest
 from ebisu_core.vessels.dates import DateOrder
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS, Category, DecimalMark, Kind
@@ -178,6 +179,8 @@ class Declaration:
     layouts: Sequence[Layout] = (Layout(),)
     #: The fields that identify a vessel, strongest first. An inner list is one identifier.
     key: Sequence[str | Sequence[str]] = ("registry_id", "imo", ("flag", "call_sign"))
+    #: The files that make up each version, if there are several.
+    parts: Sequence[Part] = ()
     #: The column names of a file that has no header row.
     header: Sequence[str] | None = None
     encoding: str | None = None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ebisu_core import limits
 from ebisu_core.errors import EbisuError, Refused
@@ -34,7 +35,7 @@ class NotModified(EbisuError):
 
 @dataclass
 class File:
-    """One whole version of a list."""
+    """One version of a list, or one part of a version."""
 
     name: str
     #: The bytes, or a path to read them from when they are needed.
@@ -44,6 +45,12 @@ class File:
     #: The date of the data, if the publisher states one.
     data_date: date | None = None
     _: KW_ONLY
+    #: What `fetch` will find in `source.state`, once this file is committed.
+    state: Mapping[str, Any] | None = None
+    #: It names only the vessels that have changed. By default, the source's `mode` says.
+    is_delta: bool | None = None
+    #: Which of the source's parts it is. The core sets this for `parse`.
+    part: str | None = None
     #: Set by `download`. A file that is `not_modified` has no data: yield it as it is.
     tag: Tag | None = field(default=None, repr=False)
     not_modified: bool = False
@@ -53,6 +60,11 @@ class File:
         # A name that is not valid in the file system's encoding cannot be stored as it is.
         origin = bytes(path.absolute()).decode(errors="replace")
         return cls(Path(origin).name, path, origin=origin)
+
+    @property
+    def dated_by(self) -> File:
+        """The file whose name and time date this one."""
+        return self
 
     @cached_property
     def data(self) -> bytes:
@@ -90,21 +102,23 @@ class DataDate(NamedTuple):
 
 def date_of(file: File, given: date | None = None, found: date | None = None) -> DataDate:
     """The best date known for a file's data."""
-    if file.changed_at:
-        fallback = DataDate(file.changed_at.date(), "file's last change")
+    stated = found or file.data_date or file.dated_by.data_date
+    name, changed_at = file.dated_by.name, file.dated_by.changed_at
+    if changed_at:
+        fallback = DataDate(changed_at.date(), "file's last change")
     else:
         fallback = DataDate(datetime.now(UTC).date(), "download")
     if given:
         return DataDate(given, "given")
-    if stated := found or file.data_date:
+    if stated:
         day = stated.date() if isinstance(stated, datetime) else stated
         return DataDate(day, "found in the file")
     try:
-        if named := date_in_name(file.name):
+        if named := date_in_name(name):
             return DataDate(named, "file name")
     except ValueError as error:
         return fallback._replace(doubt=f"the date in the file's name is ambiguous: {error}")
-    if (years := years_in_name(file.name)) and fallback.day.year not in years:
+    if (years := years_in_name(name)) and fallback.day.year not in years:
         said = f"the file's name says {max(years)}, but the {fallback.basis} is of {fallback.day}"
         return fallback._replace(doubt=said)
     return fallback

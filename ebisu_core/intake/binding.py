@@ -5,9 +5,12 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from threading import Lock
+from typing import Any
 
 from ebisu_core.config import Config, redact, secrets
+from ebisu_core.config.options import typed_options
 from ebisu_core.contract.files import DataDate, File, Tag, date_of, refuse_future
+from ebisu_core.contract.parts import files_in
 from ebisu_core.contract.source import Source
 from ebisu_core.errors import ConfigError, EbisuError, suggest
 from ebisu_core.intake import fingerprint
@@ -20,7 +23,8 @@ class Binding:
     def __init__(self, config: Config, name: str, installed: EntryPoints | None = None) -> None:
         """Loads the plugin, and checks the settings that only the plugin can judge."""
         settings = config.settings(name)
-        secrets.conceal(settings.model_dump_json(), settings.url or "", settings.headers)
+        for url in settings.urls or [""]:
+            secrets.conceal(settings.model_dump_json(), url, settings.headers)
         plugin = self.plugin = Plugin.load(settings.plugin, installed)
         try:
             with blame(plugin, "its declaration"):
@@ -36,18 +40,20 @@ class Binding:
         for mistake in self._mistakes():
             raise ConfigError(f"{config.path}: sources.{name}.{mistake}")
 
-    def fetch(self, stored_tags: Mapping[str, Tag]) -> Iterator[File]:
-        source = replace(self.source, stored_tags=stored_tags)
+    def fetch(self, state: Mapping[str, Any], stored_tags: Mapping[str, Tag]) -> Iterator[File]:
+        source = replace(self.source, state=state, stored_tags=stored_tags)
         with blame(self.plugin, "fetch"):
             for file in self.hook.fetch(source=source) or ():
                 if not isinstance(file, File):
                     raise TypeError(f"expected File objects, got {type(file).__name__}")
-                yield replace(file, origin=redact(file.origin or source.settings.url or ""))
+                for each in (file, *files_in(file)):
+                    each.origin = redact(each.origin or source.settings.url or "")
+                yield file
 
     def data_date(self, file: File, given: date | None) -> DataDate:
         find = self.source.declaration.data_date
         with blame(self.plugin, "data_date"):
-            found = find(file) if find and not given else None
+            found = find(files_in(file)[0]) if find and not given else None
         dated = date_of(file, given, found)
         refuse_future(dated)
         return dated
@@ -89,6 +95,13 @@ class Binding:
         settings, options = self.source.settings, self.source.declaration.options
         for option in sorted(settings.options.keys() - options.keys()):
             yield f"options: {self.plugin} has no option {option!r}. {suggest(option, options)}"
+        try:
+            # A variable is needed only when the option is used.
+            typed_options(
+                options, {k: v for k, v in settings.options.items() if "${" not in str(v)}
+            )
+        except ConfigError as error:
+            yield f"options: {error}"
         # A plugin's own `normalize` may give extras that it has not declared.
         if "normalize" not in self.plugin.hooks:
             fields = {*FIELDS, *self.declared_fields} - PERIOD_FIELDS.keys()

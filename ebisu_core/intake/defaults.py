@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ebisu_core.contract.files import File
 from ebisu_core.contract.source import Source
 from ebisu_core.hookspecs import hookimpl
+from ebisu_core.intake import bundling
 from ebisu_core.intake.http import download
 
 if TYPE_CHECKING:
@@ -20,13 +22,30 @@ if TYPE_CHECKING:
 
 @hookimpl(trylast=True)
 def fetch(source: Source) -> list[File]:
-    return [download(source)] if source.settings.url else []
+    settings = source.settings
+    if not (urls := {name: part.url for name, part in settings.parts.items() if part.url}):
+        return [download(source)] if settings.url else []
+
+    def afresh(url: str) -> File:
+        """A version needs the bytes of all its parts, even of those that are not modified."""
+        own = settings.model_copy(update={"url": url})
+        return download(replace(source, settings=own, stored_tags={}))
+
+    named = bundling.of_files(source.parts, [afresh(settings.url)]).parts if settings.url else {}
+    return [bundling.bundled(source.parts, named | {n: afresh(url) for n, url in urls.items()})]
 
 
 @hookimpl(trylast=True)
 def parse(file: File, source: Source) -> pl.DataFrame:
+    from ebisu_core.intake.tables import read_table
     from ebisu_core.intake.tables.declared import read_declared
 
+    for part in source.parts:
+        if part.name == file.part and part.join:
+            encoding = source.settings.encoding or source.declaration.encoding
+            return read_table(
+                file.data, expected=part.join[1:], header=part.header, encoding=encoding
+            )
     return read_declared(file.data, source)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ebisu_core.contract.files import File, date_of
 from ebisu_core.contract.source import Source
+from ebisu_core.intake import bundling
 
 log = logging.getLogger("ebisu")
 
@@ -26,12 +27,12 @@ _QUIET, _LONGEST_STALL = 2, 600
 class Seen(NamedTuple):
     """A file as it was when it was imported."""
 
-    sha256: str
+    version_hash: str
     changed_at: datetime | None
 
 
 def files(source: Source) -> Iterator[File]:
-    """The inbox's files, oldest first."""
+    """The inbox's versions, oldest first."""
     waiting = []
     for path in source.inbox.iterdir() if source.inbox.is_dir() else ():
         if path.is_file() and not any(map(path.match, _LITTER)):
@@ -39,7 +40,8 @@ def files(source: Source) -> Iterator[File]:
                 waiting.append((date_of(File.at(path)).day, path.stat().st_mtime_ns, path))
             except FileNotFoundError:
                 continue  # Another run has just archived it.
-    return (File.at(path) for *_, path in sorted(waiting))
+    found = (File.at(path) for *_, path in sorted(waiting))
+    return bundling.versions(source.parts, found) if source.parts else found
 
 
 def is_being_written(path: Path) -> bool:
@@ -71,9 +73,13 @@ def _is_open_for_writing(path: Path) -> bool | None:
 
 
 def tidy(source: Source, accepted: Mapping[Path, Seen], current_hash: str | None) -> None:
-    """Archives the accepted files, but for the current one and any that has changed since."""
-    current = [path for path, seen in accepted.items() if seen.sha256 == current_hash][-1:]
-    for path in sorted(accepted.keys() - current):
+    """Archives the accepted files, but for the current version's and any changed since."""
+    current: dict[str | None, Path] = {}
+    for path, seen in accepted.items():
+        if seen.version_hash == current_hash:
+            part = bundling.part_of(source.parts, path.name)
+            current[part.name if part else None] = path
+    for path in sorted(accepted.keys() - current.values()):
         try:
             if File.at(path).changed_at == accepted[path].changed_at:
                 _archive(source, path)

@@ -1,16 +1,18 @@
 """Parse, normalize and key: each calls its hook, and checks what comes back. No database."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from ebisu_core.contract import layouts
 from ebisu_core.contract.files import File
 from ebisu_core.contract.layouts import FileLayout
+from ebisu_core.contract.parts import Bundle, Part
 from ebisu_core.errors import PluginError, Refused
 from ebisu_core.history import sets
 from ebisu_core.hookspecs import Rows
+from ebisu_core.intake import joining
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.column_map import as_text, read_column
 from ebisu_core.intake.loading import blame
@@ -24,7 +26,7 @@ from ebisu_core.vessels import identity, validation
 class Parsed:
     """A file's rows of vessels, as published."""
 
-    #: The row number, then a column per header.
+    #: The row number, then a column per header; and for a Bundle, `joining.PART`.
     cells: pl.DataFrame
     layout: FileLayout
     not_vessels: int
@@ -51,27 +53,22 @@ class Keyed:
 
 def parse(binding: Binding, file: File) -> Parsed:
     plugin, source = binding.plugin, binding.source
-    with blame(plugin, "parse"):
-        rows = binding.hook.parse(file=file, source=source)
-        cells = to_cells(rows) if "parse" in plugin.hooks else rows
-    headers = [header for header in cells.columns if header != ROW]
-    layout = layouts.fit(source, headers, binding.key_fields)
-    if not headers:
-        return Parsed(cells, layout, 0)
-    if layout.missing:
-        raise Refused(
-            f"{count(len(layout.missing), 'required column')} missing: "
-            f"{', '.join(map(repr, layout.missing))}. "
-            f"The headers found are {', '.join(map(repr, headers))}"
-        )
-    vessels = without_margins(cells)
+    if isinstance(file, Bundle):
+        vessels, rows_read = _table_of_parts(binding, file)
+        layout = _layout(binding, vessels)
+    else:
+        cells = _cells(binding, file)
+        layout, rows_read = _layout(binding, cells), len(cells)
+        if not layout.headers:
+            return Parsed(cells, layout, 0)
+        vessels = without_margins(cells)
     if only := layout.declared.only:
         with blame(plugin, "its `only` column"):
             vessels = vessels.filter(read_column(layout.aligned(vessels), only)["value"] == "True")
     layout = layouts.with_conventions(layout, vessels, source)
     if layout.doubt:
         raise Refused(layout.doubt)
-    return Parsed(vessels, layout, len(cells) - len(vessels))
+    return Parsed(vessels, layout, rows_read - len(vessels))
 
 
 def row_hashes(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> pl.Series:
@@ -85,7 +82,7 @@ def row_hashes(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> pl.
 
 def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Normalized:
     plugin, source = binding.plugin, binding.source
-    rows = layout.aligned(cells.drop(ROW, strict=False))
+    rows = layout.aligned(cells.drop(ROW, joining.PART, strict=False))
     with binding.one_call_at_a_time, blame(plugin, "normalize"):
         given = _as_texts(binding.hook.normalize(rows=rows, layout=layout, source=source))
     if len(given) != len(cells):
@@ -126,6 +123,52 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
     )
     fields = fields.filter(~rejected)
     return Keyed(fields, keys, identity.former_names(fields), problems.drop("index"))
+
+
+def _cells(binding: Binding, file: File) -> pl.DataFrame:
+    mode = "partial" if binding.source.is_delta(file) else "full"
+    source = replace(
+        binding.source, settings=binding.source.settings.model_copy(update={"mode": mode})
+    )
+    with blame(binding.plugin, "parse"):
+        rows = binding.hook.parse(file=file, source=source)
+        cells: pl.DataFrame = to_cells(rows) if "parse" in binding.plugin.hooks else rows
+    return cells
+
+
+def _layout(binding: Binding, cells: pl.DataFrame) -> FileLayout:
+    headers = [header for header in cells.columns if header not in (ROW, joining.PART)]
+    layout = layouts.fit(binding.source, headers, binding.key_fields)
+    if headers and layout.missing:
+        raise Refused(
+            f"{count(len(layout.missing), 'required column')} missing: "
+            f"{', '.join(map(repr, layout.missing))}. "
+            f"The headers found are {', '.join(map(repr, headers))}"
+        )
+    return layout
+
+
+def _table_of_parts(binding: Binding, bundle: Bundle) -> tuple[pl.DataFrame, int]:
+    """Also gives how many rows the stacked parts have."""
+    parts = {part.name: part for part in binding.source.parts}
+    stacked, joined, rows_read = {}, {}, 0
+    for name, file in bundle.parts.items():
+        file.part, file.is_delta, part = name, bundle.is_delta, parts.get(name, Part(name))
+        try:
+            cells = _cells(binding, file)
+            if cells.is_empty() and not binding.source.is_delta(bundle):
+                raise Refused("it has no rows")
+            if part.join:
+                joined[name] = cells
+            else:
+                stacked[name] = without_margins(cells), _layout(binding, cells)
+                rows_read += len(cells)
+        except Refused as refusal:
+            raise Refused(f"{file.name}: {refusal}") from None
+    vessels = joining.stacked(stacked)
+    for name, cells in joined.items():
+        vessels = joining.joined(vessels, parts[name], cells)
+    return vessels, rows_read
 
 
 def _as_texts(rows: Rows) -> pl.DataFrame:

@@ -7,9 +7,9 @@ from datetime import UTC, date
 from ebisu_core.contract.files import DataDate, File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
-from ebisu_core.ledger import Ledger, outcomes
+from ebisu_core.ledger import Ledger, lineage, outcomes
 from ebisu_core.store.columns import now
-from ebisu_core.store.tables import Lineage, Record
+from ebisu_core.store.tables import Record
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,10 @@ class Arrival:
             return None if is_wanted else outcomes.unchanged(ledger, known)
         self._refuse_doubtful_date(ledger)
         before = ledger.records.last_until(self.dated.day)
-        if before and (before.file_hash, before.is_partial) == (self.file.sha256, _partial(ledger)):
+        if before and (before.file_hash, before.is_partial) == (
+            self.file.sha256,
+            self._is_delta(ledger),
+        ):
             ledger.records.add_repeat(record := self.record(ledger), before)
             return outcomes.unchanged(ledger, record)
         return None
@@ -83,6 +86,9 @@ class Arrival:
     def _is_current(self, ledger: Ledger) -> bool:
         return ledger.records.current_file == self.file.sha256
 
+    def _is_delta(self, ledger: Ledger) -> bool:
+        return ledger.binding.source.is_delta(self.file)
+
     def _is_return(self, ledger: Ledger, known: Record) -> bool:
         """Whether the list has gone back to these bytes, as against this being an old copy."""
         current, changed_at = ledger.records.standing[-1], self.file.changed_at
@@ -90,11 +96,11 @@ class Arrival:
             return False
         if changed_at is None:
             return bool(self.file.tag) or self.dated.basis == "download"
-        received_at = _lineage(ledger, known).received_at
+        received_at = lineage.of(ledger, known).received_at
         received_at = received_at.replace(tzinfo=received_at.tzinfo or UTC)
         if changed_at <= received_at and self.dated.day <= known.data_date:
             return False
-        has_replaced_it = self.file.name == _lineage(ledger, current).file_name
+        has_replaced_it = self.file.name == lineage.of(ledger, current).file_name
         if self.dated.is_guess and not (has_replaced_it or self.request.force):
             raise Refused(
                 f"this is the file of {known.data_date} again, and nothing says whether the list "
@@ -107,7 +113,7 @@ class Arrival:
         # An address may keep a year in its name while the list moves on. Once a file of that name
         # has been accepted, a later download is dated by its day.
         last = ledger.records.last_until(self.dated.day)
-        is_usual = last and _lineage(ledger, last).file_name == self.file.name
+        is_usual = last and lineage.of(ledger, last).file_name == self.file.name
         if self.dated.doubt and not (is_usual and self.dated.basis == "download"):
             raise Refused(
                 f"{self.dated.doubt}. Give the date of its data with --as-of, "
@@ -115,9 +121,9 @@ class Arrival:
             )
 
     def _begins_with(self, ledger: Ledger, record: Record) -> bool:
-        lineage, data = _lineage(ledger, record), self.file.data
-        size = lineage.file_size
-        if not self.file.changed_at or lineage.file_name != self.file.name or size >= len(data):
+        earlier, data = lineage.of(ledger, record), self.file.data
+        size = earlier.file_size
+        if not self.file.changed_at or earlier.file_name != self.file.name or size >= len(data):
             return False
         # Rows added to the end of an undated list are news, unless they undo its removals.
         is_cut = data[size - 1] not in b"\r\n" and data[size] not in b"\r\n"
@@ -126,32 +132,12 @@ class Arrival:
         return hashlib.sha256(memoryview(data)[:size]).hexdigest() == record.file_hash
 
     def _draft(self, ledger: Ledger) -> Record:
-        file, plugin = self.file, ledger.binding.plugin
-        lineage = Lineage(
-            source_id=ledger.row.source_id,
-            source_file_hash=file.sha256,
-            file_name=file.name,
-            file_size=len(file.data),
-            origin=file.origin,
-            plugin=plugin.name,
-            plugin_version=plugin.version,
-        )
-        ledger.session.add(lineage)
-        ledger.session.flush()
         return Record(
             source_id=ledger.row.source_id,
-            lineage_id=lineage.lineage_id,
-            file_hash=file.sha256,
+            lineage_id=lineage.store(ledger, self.file),
+            file_hash=self.file.sha256,
             data_date=self.dated.day,
             date_basis=self.dated.basis,
             moment=ledger.records.next_moment(self.dated.day),
-            is_partial=_partial(ledger),
+            is_partial=self._is_delta(ledger),
         )
-
-
-def _lineage(ledger: Ledger, record: Record) -> Lineage:
-    return ledger.session.get_one(Lineage, record.lineage_id)
-
-
-def _partial(ledger: Ledger) -> bool:
-    return ledger.binding.source.settings.mode == "partial"

@@ -7,7 +7,7 @@ from sqlmodel import col, delete, insert, select
 from ebisu_core.history import sets
 from ebisu_core.history.pairing import Matching
 from ebisu_core.intake.binding import Binding
-from ebisu_core.ledger import Ledger, parts
+from ebisu_core.ledger import Ledger, chunks
 from ebisu_core.store.tables import KeySegment
 from ebisu_core.vessels import identity
 
@@ -35,7 +35,7 @@ def append(ledger: Ledger, keys: pl.DataFrame) -> None:
 
 def replace(ledger: Ledger, keys: pl.DataFrame) -> None:
     ledger.session.exec(delete(KeySegment).where(_of_source(ledger)))
-    for segment in keys.iter_slices(parts.ROWS):
+    for segment in keys.iter_slices(chunks.ROWS):
         append(ledger, segment)
 
 

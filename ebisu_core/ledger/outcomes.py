@@ -8,6 +8,7 @@ from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.ledger import Ledger
 from ebisu_core.store.tables import Record
+from ebisu_core.text import rewritten
 
 _COUNTS = {"rejected", "new", "updated", "removed", "unchanged", "raw_changed", "high_risk"}
 _PREVIEW = 10
@@ -40,8 +41,7 @@ def read_again(ledger: Ledger, record: Record) -> Result:
 
 
 def rebuilt(ledger: Ledger) -> str:
-    rewritten = ", ".join(f"{what} ({number:,})" for what, number in (+ledger.rewritten).items())
-    outcome = f"rewrote {rewritten}" if rewritten else "nothing came out differently"
+    outcome = rewritten(ledger.rewritten)
     return f"Ebisu, the plugin or the settings have changed, so the history was rebuilt: {outcome}"
 
 

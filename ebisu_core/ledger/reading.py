@@ -11,7 +11,7 @@ from ebisu_core.ledger.guards.partial import Ending
 
 
 @dataclass(frozen=True)
-class Part:
+class Chunk:
     """Some rows and all that is derived from them, compressed: a million would take a gigabyte.
 
     Until it is stored, a row's `report_id` is its place among the file's rows.
@@ -36,7 +36,7 @@ class Reading:
     #: Of each row of a vessel, in the file's order.
     hashes: pl.Series
     #: Only the rows that were not yet reports when the file was read.
-    parts: list[Part]
+    chunks: list[Chunk]
     #: The file's own bytes, as they are kept.
     compressed: bytes
     ending: Ending

@@ -7,7 +7,7 @@ import polars as pl
 
 from ebisu_core.errors import EbisuError
 from ebisu_core.intake import steps
-from ebisu_core.ledger import Ledger, keys, layouts, parts, reports
+from ebisu_core.ledger import Ledger, chunks, keys, layouts, reports
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import LayoutRow
 from ebisu_core.text import ROW, count
@@ -36,10 +36,10 @@ def _read_again(ledger: Ledger, row: LayoutRow) -> Iterator[steps.Keyed]:
     binding, cells, layout_id = ledger.binding, reports.cells(ledger, row), row.layout_id
     layout = layouts.refit(binding, row, cells)
 
-    def read(part: slice) -> steps.Keyed:
-        rows = cells[part]
+    def read(chunk: slice) -> steps.Keyed:
+        rows = cells[chunk]
         keyed = steps.key(binding, steps.normalize(binding, rows, layout), rows[ROW])
         hashes = steps.row_hashes(binding, rows, layout)
         return replace(keyed, keys=keys.completed(keyed.keys, hashes, layout_id))
 
-    return parts.in_background(read, parts.slices(len(cells)))
+    return chunks.in_background(read, chunks.slices(len(cells)))

@@ -7,9 +7,10 @@ import polars as pl
 
 from ebisu_core.errors import EbisuError
 from ebisu_core.history import sets
+from ebisu_core.intake.joining import PART
 from ebisu_core.intake.steps import Keyed
-from ebisu_core.ledger import Ledger, keys, layouts, parts
-from ebisu_core.ledger.reading import Part, Reading
+from ebisu_core.ledger import Ledger, chunks, keys, layouts, lineage
+from ebisu_core.ledger.reading import Chunk, Reading
 from ebisu_core.store import bulk, kept_files
 from ebisu_core.store.tables import FormerName, LayoutRow, Problem, Record, Report, ReportFields
 from ebisu_core.text import ROW
@@ -19,19 +20,24 @@ log = logging.getLogger("ebisu")
 
 def store(ledger: Ledger, record: Record, reading: Reading) -> int:
     """Stores a file and its new rows, as the last of its day. Gives the moment to replay from."""
-    records, layout = ledger.records, layouts.store(ledger, reading.layout)
     # Reading a known file again mends every record of the same bytes.
-    affected = records.of_file(record.file_hash) if record.record_id else [record]
-    earliest = min(each.moment for each in affected)
-    for each in affected:
-        each.layout_id, each.not_vessels = layout.layout_id, reading.not_vessels
-        each.rows_read = len(reading.hashes) + reading.not_vessels
-    records.put_last(record)
-    members = sets.pack_ids(_store_rows(ledger, record, reading, layout))
-    for each in affected:
-        records.set_members(each, members)
+    others = ledger.records.of_file(record.file_hash) if record.record_id else []
+    earliest = min(each.moment for each in (record, *others))
+    record.layout_id = layouts.store(ledger, reading.layout).layout_id
+    ledger.records.put_last(record)
+    store_rows(ledger, [record, *others], reading)
     kept_files.keep(ledger.session, record, reading.compressed)
     return earliest
+
+
+def store_rows(ledger: Ledger, records: list[Record], reading: Reading) -> None:
+    """Makes these records list the rows that were read. New reports cite the first of them."""
+    layout = layouts.store(ledger, reading.layout)
+    members = sets.pack_ids(_report_ids(ledger, records[0], reading, layout))
+    for record in records:
+        record.layout_id, record.not_vessels = layout.layout_id, reading.not_vessels
+        record.rows_read = len(reading.hashes) + reading.not_vessels
+        ledger.records.set_members(record, members)
 
 
 def derived(keyed: Keyed) -> dict[str, tuple[bulk.Model, pl.DataFrame]]:
@@ -65,7 +71,7 @@ def cells(ledger: Ledger, layout: LayoutRow, report_ids: pl.Series | None = None
 def altered(ledger: Ledger) -> list[int]:
     """The reports whose cells no longer match their checksum."""
     found = []
-    for ids in keys.load(ledger, ["report_id"]).iter_slices(parts.ROWS):
+    for ids in keys.load(ledger, ["report_id"]).iter_slices(chunks.ROWS):
         reports = bulk.read(ledger.connection, Report, ids["report_id"])
         differs = sets.checksums(reports["cells"]) != reports["data_hash"]
         found += reports["report_id"].filter(differs).to_list()
@@ -78,16 +84,17 @@ class _NewReports:
     keyed: Keyed
 
 
-def _store_rows(ledger: Ledger, record: Record, reading: Reading, layout: LayoutRow) -> pl.Series:
-    """Gives each row's report id. Another run may have stored some since the file was read."""
+def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: LayoutRow) -> pl.Series:
+    """Of each row, storing those that have none. Another run may have stored some by now."""
     known = keys.load(ledger, ["hash", "report_id"])
     ids = sets.find(reading.hashes, known)
     is_new = ids.is_null()
     ids = ids.fill_null(is_new.cum_sum().cast(pl.Int64) + ledger.block.start + len(known))
     headers, layout_id, record_id = layout.headers, layout.layout_id, record.record_id
+    parts = {name: part.lineage_id for name, part in lineage.of_parts(ledger, record).items()}
 
-    def numbered(part: Part) -> _NewReports:
-        rows, keyed = part.unpacked()
+    def numbered(chunk: Chunk) -> _NewReports:
+        rows, keyed = chunk.unpacked()
         places = keyed.keys["report_id"]
         as_json = _as_json(rows, headers)
         reports = pl.select(
@@ -98,6 +105,8 @@ def _store_rows(ledger: Ledger, record: Record, reading: Reading, layout: Layout
             data_hash=sets.checksums(as_json),
             cells=as_json,
         )
+        if parts:
+            reports = reports.with_columns(lineage_id=rows[PART].replace_strict(parts))
         completed = keys.completed(keyed.keys, reading.hashes[places], layout_id)
         frames = (keyed.fields, completed, keyed.former_names, keyed.problems)
         return _NewReports(with_ids(reports), Keyed(*map(with_ids, frames)))
@@ -108,7 +117,7 @@ def _store_rows(ledger: Ledger, record: Record, reading: Reading, layout: Layout
 
     wanted, done = int(is_new.sum()), 0
     with bulk.loading(ledger.connection, ReportFields, wanted):
-        for new in parts.in_background(numbered, reading.parts):
+        for new in chunks.in_background(numbered, reading.chunks):
             log.info("%s: storing reports, %d of %d", ledger.row.name, done, wanted)
             if len(new.reports):
                 bulk.insert(ledger.connection, Report, new.reports)

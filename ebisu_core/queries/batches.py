@@ -135,7 +135,7 @@ def problems(
         JOIN report_spans s ON s.report_id = p.report_id
         JOIN reports r ON r.report_id = p.report_id
         JOIN source_records c ON c.record_id = r.record_id
-        JOIN data_lineage l ON l.lineage_id = c.lineage_id
+        JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, c.lineage_id)
         LEFT JOIN report_fields f ON f.report_id = p.report_id
         {where({stood: True, "o.name = :source": source})}
         ORDER BY o.name, p.report_id, p.field""",

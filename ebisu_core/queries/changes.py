@@ -91,7 +91,7 @@ def with_evidence(connection: Connection, change_ids: Iterable[int]) -> dict[int
         LEFT JOIN reports r ON r.report_id = coalesce(c.current_report_id, c.previous_report_id)
         LEFT JOIN report_fields f ON f.report_id = r.report_id
         LEFT JOIN source_records came ON came.record_id = r.record_id
-        LEFT JOIN data_lineage l ON l.lineage_id = came.lineage_id
+        LEFT JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, came.lineage_id)
         WHERE c.change_id IN :keys""",
         change_ids,
     )

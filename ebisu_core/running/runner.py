@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ebisu_core.config import Alerts
 from ebisu_core.contract.files import File, NotModified
+from ebisu_core.contract.parts import files_in
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError
 from ebisu_core.intake import inbox
@@ -33,12 +34,13 @@ class Runner:
         self.alerts = alerts
         self.pipeline = Pipeline(database, binding, request, self._before_commit)
         self._fetched: Iterator[File] = iter(())
-        #: The hash of the source's current file, as last seen under the lock.
+        #: The hashes of the last file to be committed, and of the source's current one then.
+        self._last: str | None = None
         self._current: str | None = None
 
     def start_fetch(self, tell: Callable[[bool], object]) -> None:
         """Sets `fetch` going in a thread of its own, up to its first file. `tell` hears when."""
-        if not (self.source.settings.url or "fetch" in self.pipeline.binding.plugin.hooks):
+        if not (self.source.settings.urls or "fetch" in self.pipeline.binding.plugin.hooks):
             return
         files, thread = self.pipeline.fetch(), ThreadPoolExecutor(1)
 
@@ -73,9 +75,12 @@ class Runner:
         try:
             for file in [named] if named else chain(inbox.files(self.source), self._fetched):
                 result = self._import(file)
-                if (path := self._inbox_path(file)) and result.as_of:
-                    accepted[path] = inbox.Seen(file.sha256, file.changed_at)
+                if result.ok and self._last:
+                    for path, part in self._in_inbox(file).items():
+                        accepted[path] = inbox.Seen(self._last, part.changed_at)
                 yield result
+                if file.state is not None and not result.ok:
+                    return  # A later file would move the state past what this one held.
         except NotModified as error:
             # `fetch` looked into a download that it has yielded before.
             yield self._import(error.file)
@@ -86,29 +91,36 @@ class Runner:
             if not self.request.dry_run:
                 inbox.tidy(self.source, accepted, self._current)
 
-    def _inbox_path(self, file: File) -> Path | None:
-        """Where a file lies, if it is one that a run may archive."""
-        path = None if self.request.named else file.content
-        return path if isinstance(path, Path) and path.parent == self.source.inbox else None
+    def _in_inbox(self, file: File) -> dict[Path, File]:
+        """Where a file or its parts lie, if a run may archive them."""
+        return {
+            part.content: part
+            for part in ([] if self.request.named else files_in(file))
+            if isinstance(part.content, Path) and part.content.parent == self.source.inbox
+        }
 
     def _import(self, file: File) -> Result:
         name = self.source.name
         log.info("%s: reading %s", name, file.name)
+        self._last = None
         try:
-            if (path := self._inbox_path(file)) and inbox.is_being_written(path):
+            if any(map(inbox.is_being_written, self._in_inbox(file))):
                 said = "it is still being written, so a later run will read it"
                 return Result(name, "skipped", said, file.name)
             return self.pipeline.import_file(file)
         except ConfigError:
             raise
         except Exception as error:
-            if isinstance(error, FileNotFoundError) and self._inbox_path(file):
+            if isinstance(error, FileNotFoundError) and self._in_inbox(file):
                 return Result(name, "skipped", "another run has archived it", file.name)
             return attempts.failure(self.database, name, error, self.request, file.name)
 
-    def _before_commit(self, ledger: Ledger, result: Result) -> None:
+    def _before_commit(self, ledger: Ledger, file: File, result: Result) -> None:
         attempts.record(ledger.session, result)
-        self._current = ledger.records.current_file
+        self._last, self._current = (
+            None if file.not_modified else file.sha256,
+            ledger.records.current_file,
+        )
         if self.alerts and ledger.records.has_new_version:
             outbox.add_batch(ledger, self.alerts)
 

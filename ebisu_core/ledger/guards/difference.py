@@ -21,6 +21,8 @@ VITAL = {
     "flag": "flag",
     "call_sign": "call_sign",
     "mmsi": "mmsi",
+    "previous_names": "previous_names",
+    "owner": "owner_key",
     "status": "status",
     "authorizations": "CASE WHEN authorizations IS NOT NULL THEN '' END",
     "authorizations.to": """CASE WHEN authorizations LIKE '%"to"_"%' THEN '' END""",

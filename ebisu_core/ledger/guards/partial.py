@@ -8,9 +8,10 @@ import polars as pl
 
 from ebisu_core.config.schema import Guards
 from ebisu_core.contract.files import File
+from ebisu_core.contract.parts import files_in
 from ebisu_core.intake.steps import Parsed
+from ebisu_core.ledger import lineage
 from ebisu_core.ledger.guards.difference import Difference
-from ebisu_core.store import kept_files
 from ebisu_core.text import ROW, count
 
 #: Ctrl-Z, the last byte of a DOS text file, and of OFAC's.
@@ -34,7 +35,8 @@ class Ending:
 
     @classmethod
     def of(cls, file: File, parsed: Parsed) -> Self:
-        return cls(file.data[:_OPENING_BYTES], _has_end_mark(file.data), _cut_line(file, parsed))
+        data = files_in(file)[0].data
+        return cls(data[:_OPENING_BYTES], _has_end_mark(data), _cut_line(file, parsed))
 
 
 def cut_in_last_cell(ending: Ending) -> Iterator[str]:
@@ -61,8 +63,8 @@ def second_part(difference: Difference) -> Iterator[str]:
     if accepted.data_date == difference.incoming.data_date and is_apart and batch.removed > 1:
         yield (
             f"{_removals(difference)}: this file has the date of batch {accepted.record_id}, but "
-            "other vessels, so the two seem to be parts of one version. Join the parts in one "
-            "file, or give each a source of its own with the same `origin`. If this file replaces "
+            "other vessels, so the two seem to be parts of one version. Name them under "
+            "`parts` in sources.yaml, and import them together. If this file replaces "
             "that one, withdraw that first with `ebisu rollback`"
         )
 
@@ -94,11 +96,10 @@ def missing_end_mark(difference: Difference, ending: Ending) -> Iterator[str]:
     # Only these are worth unpacking the previous file for: a cut also hides the newest listings.
     if ending.has_end_mark or ledger.row.category != "BADDIE":
         return
-    previous = kept_files.read(
-        ledger.connection, ledger.row.source_id, difference.accepted.file_hash
-    )
+    kept = lineage.kept_file(ledger, difference.accepted)
+    previous = files_in(kept)[0].data if kept else b""
     # A program that saves a file again drops the mark too, but it also quotes the cells anew.
-    if previous and _has_end_mark(previous) and previous.startswith(ending.opening):
+    if _has_end_mark(previous) and previous.startswith(ending.opening):
         yield (
             "the previous version ended with an end mark (0x1A), and this file does not: "
             "it seems to be cut off. If it is whole, use --force"

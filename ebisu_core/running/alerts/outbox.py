@@ -16,7 +16,7 @@ from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import Alert, LastRun
 from ebisu_core.vessels.risk import RULES
 
-_LISTED = {RULES[rule][1] for rule in ("listed", "relisted")}
+_LISTED = {RULES[rule][1] for rule in ("listed", "relisted", "maybe_listed")}
 
 
 class _Event(TypedDict):

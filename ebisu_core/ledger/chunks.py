@@ -1,4 +1,4 @@
-"""Large jobs go a part at a time, so that memory does not grow with the file."""
+"""Large jobs go a chunk at a time, so that memory does not grow with the file."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 ROWS = 25_000
 
-Part = TypeVar("Part")
+Chunk = TypeVar("Chunk")
 Done = TypeVar("Done")
 
 
@@ -15,15 +15,15 @@ def slices(rows: int) -> list[slice]:
     return [slice(start, start + ROWS) for start in range(0, rows, ROWS)]
 
 
-def in_background(work: Callable[[Part], Done], parts: Sequence[Part]) -> Iterator[Done]:
-    """Like `map`, with threads at work on the next two parts while the caller uses one."""
-    if len(parts) < 2:
-        yield from map(work, parts)
+def in_background(work: Callable[[Chunk], Done], chunks: Sequence[Chunk]) -> Iterator[Done]:
+    """Like `map`, with threads at work on the next two chunks while the caller uses one."""
+    if len(chunks) < 2:
+        yield from map(work, chunks)
         return
     with ThreadPoolExecutor(2) as threads:
         coming: deque[Future[Done]] = deque()
-        for part in parts:
-            coming.append(threads.submit(work, part))
+        for chunk in chunks:
+            coming.append(threads.submit(work, chunk))
             if len(coming) > 2:
                 yield coming.popleft().result()
         while coming:
