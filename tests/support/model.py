@@ -110,8 +110,8 @@ def runs(records):
 
 
 def replay(records):
-    """The vessels as each day's last batch left them, and each arrival and removal."""
-    present, departed, versions, changes = {}, {}, {}, []
+    """Each batch's day and vessels, and each arrival and removal."""
+    present, departed, versions, changes = {}, {}, [], []
     for batch, (record, *_) in enumerate(runs(records)):
         named = vessels(record.rows)
         old, new = dict(present), list(named)
@@ -135,7 +135,7 @@ def replay(records):
                 logged.append(("REMOVED", False))
         departed = {number: vessel for number, vessel in departed.items() if number not in returned}
         present |= stayed | returned | {(batch, vessel): vessel for vessel in new}
-        versions[record.day] = dict(present)
+        versions.append((record.day, dict(present)))
         if batch:
             changes += [(record.day, *change) for change in logged]
     return versions, changes

@@ -44,10 +44,12 @@ def edits(draw, row):
 
 @st.composite
 def files(draw):
-    """Some rows, and for some of their vessels a further row for another period."""
-    rows = draw(st.lists(ROWS, min_size=1, max_size=4))
-    earlier = draw(st.lists(st.sampled_from(rows).flatmap(edits), max_size=2))
-    return (*rows, *(row._replace(start="2024-01-01", end="2025-02-14") for row in earlier))
+    """Some rows, and perhaps one that gives way to another for the same vessel in February."""
+    first, *others = draw(st.lists(ROWS, min_size=1, max_size=4))
+    if draw(st.booleans()):
+        return (first, *others)
+    earlier = first._replace(name="CHARLIE", start="2024-01-01", end="2025-02-14")
+    return (earlier, first._replace(start="2025-02-15"), *others)
 
 
 ENTRY = {
@@ -173,9 +175,9 @@ class History(RuleBasedStateMachine):
         current, lives, log = {}, {}, self.project.json("changes")
         for source, records in self.records.items():
             versions, expected = model.replay(records)
-            latest = versions[max(versions)].values() if versions else []
+            latest = versions[-1][1].values() if versions else []
             current[source] = [row for vessel in latest for row in vessel.rows]
-            exports = {day: tracked(self.project, source, day) for day in versions}
+            exports = {day: tracked(self.project, source, day) for day in dict(versions)}
             lives |= self._lives(source, versions, exports)
 
             changes = [change for change in log if change["source"] == source]
@@ -195,7 +197,11 @@ class History(RuleBasedStateMachine):
     def _lives(self, source, versions, exports):
         """Each model vessel's id in Ebisu, which must be one and the same on every day."""
         lives, ids = {}, {}
-        for day, vessels in versions.items():
+        for day, vessels in versions:
+            for number, vessel in vessels.items():
+                lives[number] = (*lives.get(number, [source]), (day, vessel.rows))
+        # An export is of a day's last batch.
+        for day, vessels in dict(versions).items():
             assert len(exports[day]) == len(vessels)
             for number, vessel in vessels.items():
                 leading = [row for row in vessel.rows if row.in_force(day)] or vessel.rows
@@ -204,9 +210,8 @@ class History(RuleBasedStateMachine):
                     for vessel_id, fields in exports[day].items()
                     if tuple(fields.values())[:6] in {row[:6] for row in leading}
                 ]
-                lives[number] = (*lives.get(number, (source, number[1].rows)), (day, vessel.rows))
                 assert ids.setdefault(number, vessel_id) == vessel_id
-        return {lives[number]: ids[number] for number in lives}
+        return {lives[number]: ids[number] for number in ids}
 
 
 @pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
