@@ -31,9 +31,6 @@ RULES: dict[str, tuple[float, str]] = {
 }
 WEIGHTS = {rule: weight for rule, (weight, _) in RULES.items()}
 
-#: One new name or flag comes with an ordinary sale.
-HABIT = 3
-
 
 def score(
     rules: list[str], weights: Mapping[str, float], facts: Mapping[str, Sequence[str]] | None = None
@@ -47,24 +44,3 @@ def score(
     named = {rule: f": {', '.join(given)}" for rule, given in (facts or {}).items() if given}
     reasons = [RULES[rule][1] + named.get(rule, "") for rule in counted]
     return round(min(1.0, sum(weight.values())), 2), reasons
-
-
-def history_rules(
-    *,
-    listed_by: Sequence[str],
-    once_listed_by: Sequence[str],
-    new_identities: Sequence[str],
-    flags: Sequence[str],
-    names: Sequence[str],
-    returned_to: Sequence[str],
-) -> dict[str, Sequence[str]]:
-    """The rules that a whole history meets, each with the sources, flags or names that meet it."""
-    facts = {
-        "listed": listed_by,
-        "formerly_listed": () if listed_by else once_listed_by,
-        "new_identity": new_identities,
-        "flag_hopping": flags if len(flags) >= HABIT else (),
-        "repeated_renaming": names if len(names) >= HABIT else (),
-        "returned": returned_to,
-    }
-    return {rule: met for rule, met in facts.items() if met}
