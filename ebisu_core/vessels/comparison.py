@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -40,12 +40,7 @@ def same_name(one: Name, other: Name) -> bool:
     Beyond what `name_key` ignores, they may differ in zero padding (ALFA 01 and ALFA 1), in
     AND for &, or in letters that were lost to U+FFFD.
     """
-    (first, first_key), (second, second_key) = one, other
-    return (
-        without_padding(first_key) == without_padding(second_key)
-        or _unpadded(first) == _unpadded(second)
-        or _differ_in_lost_letters(first, second)
-    )
+    return not _forms(one).isdisjoint(_forms(other)) or _differ_in_lost_letters(one[0], other[0])
 
 
 def name_groups(spellings: Iterable[Name]) -> dict[str, str]:
@@ -53,12 +48,15 @@ def name_groups(spellings: Iterable[Name]) -> dict[str, str]:
 
     Whole spellings come first, so a damaged one never stands for them or joins two of them.
     """
-    leaders: list[Name] = []
+    leaders: dict[Hashable, Name] = {}
     groups = {}
     for name in sorted(set(spellings), key=lambda name: (name[0].count(_LOST), name)):
-        leader = next((leader for leader in leaders if same_name(leader, name)), name)
+        forms = _forms(name)
+        # Only a damaged spelling has to be tried against every name.
+        near = leaders.values() if _LOST in name[0] else [leaders[f] for f in forms if f in leaders]
+        leader = min((leader for leader in near if same_name(leader, name)), default=name)
         if leader is name:
-            leaders.append(name)
+            leaders |= dict.fromkeys(forms, name)
         groups[name[0]] = leader[0]
     return groups
 
@@ -86,6 +84,10 @@ def differences(old: State, new: State, unsupplied: Collection[str]) -> tuple[Ch
         if not same:
             changed[name] = [before, after]
     return changed, incomparable
+
+
+def _forms(name: Name) -> set[Hashable]:
+    return {without_padding(name[1]), tuple(_unpadded(name[0]))}
 
 
 def _stated(part: str, name: str, *states: State) -> list[str | None]:
