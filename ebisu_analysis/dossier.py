@@ -17,6 +17,7 @@ from ebisu_analysis import (
     vessels,
 )
 from ebisu_analysis.hull_risk import Risk
+from ebisu_analysis.matcher import Listed
 from ebisu_analysis.paging import Paging
 from ebisu_analysis.reports import Evidence, Period, Report
 from ebisu_analysis.versions import Checked, Versions
@@ -75,7 +76,9 @@ class Dossier(Risk, notebook.Written):
     caveats: list[str]
 
 
-def of(connection: Connection, given: str, config: Config) -> Dossier | None:
+def of(
+    connection: Connection, given: str, config: Config, listed: Listed | None = None
+) -> Dossier | None:
     """The dossier for an IMO number or a `vessel_id`. None if no version has ever had it."""
     versions = Versions.on(connection, config=config)
     hull_id = hulls.hull_of(connection, given)
@@ -83,7 +86,7 @@ def of(connection: Connection, given: str, config: Config) -> Dossier | None:
     if not (found := histories[hull_id]):
         return None
     hull, label = standing.of(found, versions), vessels.label(found)
-    alike = leads.of_hull(connection, versions, found)
+    alike = leads.of_hull(connection, versions, found, listed)
     links = hulls.links(connection, hull_id)
     sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
     own = change_pages.Filter(vessel_ids=list(sources))

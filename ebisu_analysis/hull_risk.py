@@ -50,19 +50,24 @@ def of_each(
     by_vessel = grouped(logged, lambda change: change["vessel_id"])
     names_of = spellings.of_each(hulls)
 
-    def facts(reports: list[Report], names: Names) -> Iterator[Fact]:
+    def facts(reports: list[Report], names: Names) -> list[Fact]:
         lists = dict(sorted(grouped(reports, lambda report: report["source"]).items()))
-        yield from _listings(lists)
-        yield from _new_identities(lists, names)
-        imos = {None, *(report["imo"] for report in reports)}
-        for vessel_id in distinct(report["vessel_id"] for report in reports):
-            for change in by_vessel.get(vessel_id, ()):
-                if imos.intersection(change["changed_fields"].get("imo", [change["imo"]])):
-                    yield from _of_change(change, weights)
-        yield from _moves(lists, names)
-        yield from _habits(lists, names)
+        within = [*_new_identities(lists, names)]
+        for change in _own(by_vessel, reports):
+            within += _of_change(change, weights)
+        moves = _moves(lists, names, told={rule for rule, _ in within})
+        return [*_listings(lists), *within, *moves, *_habits(lists, names)]
 
     return {key: _scored(facts(own, names_of[key]), weights) for key, own in hulls.items()}
+
+
+def _own(by_vessel: Mapping[int, list[Change]], reports: list[Report]) -> Iterator[Change]:
+    """What a vessel did wholly under another IMO number is another hull's."""
+    imos = {None, *(report["imo"] for report in reports)}
+    for vessel_id in distinct(report["vessel_id"] for report in reports):
+        for change in by_vessel.get(vessel_id, ()):
+            if imos.intersection(change["changed_fields"].get("imo", [change["imo"]])):
+                yield change
 
 
 def _scored(facts: Iterable[Fact], weights: Mapping[str, float]) -> Risk:
@@ -110,11 +115,13 @@ def _new_identities(lists: Lists, names: Names) -> Iterator[Fact]:
                 yield "new_identity", source
 
 
-def _moves(lists: Lists, names: Names) -> Iterator[Fact]:
-    """No change log shows a hull that left one list and is in force in another, as someone else."""
+def _moves(lists: Lists, names: Names, told: set[str]) -> Iterator[Fact]:
+    """No change log shows a hull that left one list and is in force in another, as someone else.
+
+    Several lists often show one sale, so a rule that has been `told` is not told again.
+    """
     in_force = [report for own in lists.values() for report in own if report["in_force_now"]]
     left = [own for own in lists.values() if not any(report["in_force_now"] for report in own)]
-    told = set()
     for own in sorted(left, key=lambda own: max(r["last_seen"] for r in own), reverse=True):
         for rule, changed in grouped(in_force, partial(_Borne.by(own).rule, names=names)).items():
             if rule and rule not in told:

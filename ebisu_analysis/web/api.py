@@ -92,7 +92,7 @@ def candidates(
 ) -> Candidates:
     """The hulls that match, the strongest matches first."""
     with site.reading() as connection:
-        found = search.search(connection, q)
+        found = search.search(connection, q, site.listed(connection))
     page = paging.through(found.candidates)
     return Candidates(**vars(page), only=found.only, is_cut=found.is_cut, problem=found.problem)
 
@@ -104,7 +104,7 @@ def vessel(
 ) -> dossier.Dossier:
     """One hull in every source, with its confirmations, timeline, conflicts and risk."""
     with site.reading() as connection:
-        hull = dossier.of(connection, reference, site.config)
+        hull = dossier.of(connection, reference, site.config, site.listed(connection))
     if hull is None:
         raise HTTPException(404, f"No list has, or has had, the vessel {reference}.")
     return hull

@@ -11,6 +11,7 @@ from typing import TypeVar, cast
 from sqlalchemy import Connection
 
 from ebisu_analysis import change_pages, conflicts, quality, screening
+from ebisu_analysis.matcher import Listed
 from ebisu_analysis.versions import Versions, fingerprint
 from ebisu_core.api import Ebisu
 from ebisu_core.errors import EbisuError
@@ -47,6 +48,9 @@ class Site:
         with self.database.reading() as connection:
             status.check_source(connection, source, self.config.sources)
             yield connection
+
+    def listed(self, connection: Connection) -> Listed:
+        return self._kept(connection, "listed", lambda: Listed(connection, Versions.on(connection)))
 
     def overlaps(self, connection: Connection) -> list[confirmations.Overlap]:
         return self._kept(connection, "overlaps", lambda: confirmations.overlaps(connection))
@@ -93,6 +97,7 @@ class Site:
 
     def _warm(self) -> None:
         with self.reading() as connection:
+            self.listed(connection)
             self.screening(connection)
             self.tally(connection)
             self.overlaps(connection)
