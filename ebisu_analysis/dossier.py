@@ -80,6 +80,8 @@ def of(
     connection: Connection, given: str, config: Config, listed: Listed | None = None
 ) -> Dossier | None:
     """The dossier for an IMO number or a `vessel_id`. None if no version has ever had it."""
+    if not (hulls.is_imo(given) or hulls.is_vessel_id(given)):
+        return None
     versions = Versions.on(connection, config=config)
     hull_id = hulls.hull_of(connection, given)
     histories = reports.of_hulls(connection, versions, [hull_id])

@@ -44,8 +44,13 @@ def hits(real):
     return {hit["hull_id"]: hit for hit in real.json("screen")}
 
 
-def test_screen_finds_the_sanctioned_and_the_iuu_hulls(hits):
-    numbered = (hit for hit in hits.values() if hit["imo"])
+@pytest.fixture(scope="module")
+def numbered(hits):
+    """The hits that an IMO number alone would find."""
+    return [hit for hit in hits.values() if any("IMO" in v["matched_on"] for v in hit["also_on"])]
+
+
+def test_screen_finds_the_sanctioned_and_the_iuu_hulls(numbered):
     lists = (name for hit in numbered for name in {e["source"] for e in hit["listed_on"]})
     assert Counter(lists) == {"ofac_sdn": 107, "iuu_combined": 26}
 
@@ -61,12 +66,11 @@ def test_those_in_force_on_both_sides_come_first(hits):
     assert both == sorted(both, reverse=True)
 
 
-def test_five_iuu_hulls_with_an_imo_are_still_listed_and_one_is_in_force_elsewhere(hits):
+def test_five_iuu_hulls_with_an_imo_are_still_listed_and_one_is_in_force_elsewhere(numbered):
     listed = [
         hit
-        for hit in hits.values()
-        if hit["imo"]
-        and any(e["source"] == "iuu_combined" and e["in_force"] for e in hit["listed_on"])
+        for hit in numbered
+        if any(e["source"] == "iuu_combined" and e["in_force"] for e in hit["listed_on"])
     ]
     assert len(listed) == 5
     assert [hit["imo"] for hit in listed if hit["other_in_force"]] == ["8430550"]
