@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ebisu_core.api import Ebisu
     from ebisu_core.cli.context import pass_ebisu
     from ebisu_core.contract.cells import CellReader
+    from ebisu_core.contract.conditions import where
     from ebisu_core.contract.declaration import (
         Column,
         Constant,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from ebisu_core.contract.formats import Format
     from ebisu_core.contract.helpers import all_of, gt_or_grt, imo_by_type, other_by_type
     from ebisu_core.contract.layouts import FileLayout
+    from ebisu_core.contract.nesting import Nested
     from ebisu_core.contract.parts import Bundle, Part
     from ebisu_core.contract.results import Result
     from ebisu_core.contract.source import Source
@@ -43,6 +45,7 @@ __all__ = [
     "Format",
     "Layout",
     "Listing",
+    "Nested",
     "Part",
     "Period",
     "PluginError",
@@ -58,6 +61,7 @@ __all__ = [
     "other_by_type",
     "pass_ebisu",
     "read_table",
+    "where",
 ]
 
 # Names load on first use, so that `ebisu --help` does not wait for Polars and SQLModel.
@@ -65,6 +69,8 @@ _HOMES = {
     "api": ("Ebisu",),
     "cli.context": ("pass_ebisu",),
     "contract.cells": ("CellReader",),
+    "contract.conditions": ("where",),
+    "contract.nesting": ("Nested",),
     "contract.formats": ("Format",),
     "contract.declaration": ("Column", "Constant", "Declaration", "Layout", "Listing", "Period"),
     "errors": ("ConfigError", "EbisuError", "PluginError", "Refused"),

@@ -70,8 +70,15 @@ def _filled(entries: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in entries.items() if value is not None}
 
 
-def _as_list(value: object) -> object:
+def _as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _asked(value: object) -> object:
+    values = value["not"] if isinstance(value, dict) and set(value) == {"not"} else value
+    if values == [] or not all(isinstance(each, str) for each in _as_list(values)):
+        raise ValueError('should be a value, a list of values or {not: ...}; "" is an empty cell')
+    return value
 
 
 Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
@@ -99,6 +106,10 @@ class Section(BaseModel):
         return {k: v for k, v in entries.items() if v is not None or k not in known}
 
 
+#: For each header: a value, a list of values, or `{not: ...}` around either.
+Conditions = dict[str, Annotated[Any, AfterValidator(_asked)]]
+
+
 class ColumnEntry(Section):
     """A column of a `table` source: a header, a list of its spellings, or the long form."""
 
@@ -107,7 +118,10 @@ class ColumnEntry(Section):
     scheme: str | None = None
     kind: Kind = "text"
     optional: bool = False
-    # The columns of an authorisation or a listing.
+    # For a cell that holds records.
+    pick: str | None = None
+    where: Conditions = {}
+    # The columns of an authorisation or a listing; with `column`, the keys of its records.
     scope: Texts | None = None
     body: Texts | None = None
     start: Texts | None = Field(None, alias="from")
@@ -188,6 +202,8 @@ class Settings(Section):
     columns: dict[FieldName, ColumnEntry] = {}
     extras: dict[str, ColumnEntry] = {}
     constants: dict[FieldName, str] = {}
+    only: Conditions = {}
+    withheld: Annotated[list[ColumnEntry], BeforeValidator(_as_list)] = []
 
     @property
     def urls(self) -> list[str]:
@@ -200,6 +216,8 @@ class Settings(Section):
             raise ValueError("a `table` source needs `category` and `columns`")
         if self.plugin != "table" and (self.columns or self.extras or self.constants):
             raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
+        if self.plugin != "table" and (self.only or self.withheld):
+            raise ValueError("`only` and `withheld` belong to `plugin: table`")
         for name in sorted(self.columns.keys() & self.constants):
             raise ValueError(f"{name!r} is under both `columns` and `constants`: keep one")
         return self

@@ -181,6 +181,8 @@ class Declaration:
     key: Sequence[str | Sequence[str]] = ("registry_id", "imo", ("flag", "call_sign"))
     #: The files that make up each version, if there are several.
     parts: Sequence[Part] = ()
+    #: Headers, or keys of a Nested cell, whose values are private: they never reach the database.
+    withheld: Sequence[str | Column] = ()
     #: The column names of a file that has no header row.
     header: Sequence[str] | None = None
     encoding: str | None = None
@@ -190,5 +192,5 @@ class Declaration:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        _check_lists(layouts=self.layouts, key=self.key, header=self.header)
+        _check_lists(layouts=self.layouts, key=self.key, header=self.header, withheld=self.withheld)
         _check_choice("category", self.category, Category)

@@ -9,6 +9,7 @@ import polars as pl
 
 from ebisu_core.contract.cells import CellReader, with_reader
 from ebisu_core.contract.declaration import Column, Listing, Period, Spec, columns_of
+from ebisu_core.contract.nesting import Values
 from ebisu_core.vessels import names
 from ebisu_core.vessels.fields import NUMBER_KINDS, Kind
 
@@ -73,6 +74,11 @@ class _Listener(CellReader):
         for row in zip(*(names.tidy(part).to_list() for part in given.unique()), strict=True):
             # `normalize` calls it again, and reports its faults.
             with suppress(Exception):
-                text = convert(*row) if any(row) else None
-                if holds and isinstance(text, str) and any(text in cell for cell in row if cell):
-                    self.heard[holds].append(text)
+                made = convert(*row) if any(row) else None
+                for text in made if isinstance(made, Values) else [made]:
+                    if (
+                        holds
+                        and isinstance(text, str)
+                        and any(text in cell for cell in row if cell)
+                    ):
+                        self.heard[holds].append(text)

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from ebisu_core.contract.cells import CellReader, with_reader
+from ebisu_core.contract.conditions import Condition
 from ebisu_core.contract.declaration import (
     Column,
     Constant,
@@ -18,8 +19,10 @@ from ebisu_core.contract.declaration import (
     columns_of,
 )
 from ebisu_core.contract.layouts import FileLayout
+from ebisu_core.contract.nesting import Values
 from ebisu_core.vessels import names
 from ebisu_core.vessels.distinct import each, per_distinct, repeated, to_json
+from ebisu_core.vessels.fields import LIST_KINDS
 from ebisu_core.vessels.validation import companion
 
 _DATES = ("from", "to")
@@ -29,7 +32,7 @@ def apply_column_map(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
     mapped: dict[str, pl.Series] = {}
     read = CellReader(layout.date_order, layout.decimal_mark)
     for name, spec in layout.fields.items():
-        found = _field(rows, spec, read)
+        found = _field(rows, spec, read, as_list=layout.kinds[name] in LIST_KINDS)
         mapped[name] = found["value"]
         if "problem" in found and found["problem"].count():
             mapped[companion(name, "problem")] = found["problem"]
@@ -49,7 +52,15 @@ def as_text(value: object) -> str | None:
     return None if value is None else str(value)
 
 
-def read_column(rows: pl.DataFrame, value: Value, read: CellReader | None = None) -> pl.DataFrame:
+def holds(rows: pl.DataFrame, test: Column) -> pl.Series:
+    """Whether its `convert` gives True, for each row."""
+    when_empty = isinstance(test, Condition) and test.holds(*[None] * len(test.headers))
+    return (read_column(rows, test)["value"] == "True").fill_null(when_empty)
+
+
+def read_column(
+    rows: pl.DataFrame, value: Value, read: CellReader | None = None, *, as_list: bool = False
+) -> pl.DataFrame:
     """Each row's `value`; and its `problem`, where a conversion can have one."""
     column = as_column(value)
     if isinstance(column, Constant):
@@ -62,10 +73,13 @@ def read_column(rows: pl.DataFrame, value: Value, read: CellReader | None = None
     # Cells never hold a NUL, so it can separate them.
     joined = pl.concat_str(pl.all().fill_null(""), separator="\0")
     given = trimmed.select(pl.when(pl.any_horizontal(pl.all().is_not_null())).then(joined))
-    return per_distinct(given.to_series(), each(_on_cells(column.convert, read or CellReader())))
+    convert = _on_cells(column.convert, read or CellReader(), as_list)
+    return per_distinct(given.to_series(), each(convert))
 
 
-def _on_cells(convert: Callable[..., object], read: CellReader) -> Callable[[str], str | None]:
+def _on_cells(
+    convert: Callable[..., object], read: CellReader, as_list: bool
+) -> Callable[[str], str | None]:
     convert = with_reader(convert, read)
 
     def call(joined: str) -> str | None:
@@ -77,14 +91,16 @@ def _on_cells(convert: Callable[..., object], read: CellReader) -> Callable[[str
         if isinstance(value, float | Decimal):
             # In a file with decimal commas, 1.234 would be read as over a thousand.
             return str(value).replace(".", read.decimal_mark)
+        if isinstance(value, Values) and not as_list:
+            return "; ".join(value) or None
         return as_text(value)
 
     return call
 
 
-def _field(rows: pl.DataFrame, spec: Spec, read: CellReader) -> pl.DataFrame:
+def _field(rows: pl.DataFrame, spec: Spec, read: CellReader, *, as_list: bool) -> pl.DataFrame:
     if not isinstance(spec, list | Period | Listing):
-        return read_column(rows, spec, read)
+        return read_column(rows, spec, read, as_list=as_list)
     periods: list[Any] = spec if isinstance(spec, list) else [spec]
     found = [_period(rows, period, read) for period in periods]
     body = pl.concat_str([pl.lit(f["value"]) for f in found], separator=",", ignore_nulls=True)

@@ -12,9 +12,9 @@ from ebisu_core.contract.parts import Bundle, Part
 from ebisu_core.errors import PluginError, Refused
 from ebisu_core.history import sets
 from ebisu_core.hookspecs import Rows
-from ebisu_core.intake import joining
+from ebisu_core.intake import joining, sifting
 from ebisu_core.intake.binding import Binding
-from ebisu_core.intake.column_map import as_text, read_column
+from ebisu_core.intake.column_map import as_text
 from ebisu_core.intake.loading import blame
 from ebisu_core.intake.margins import without_margins
 from ebisu_core.intake.tables import to_cells
@@ -62,9 +62,9 @@ def parse(binding: Binding, file: File) -> Parsed:
         if not layout.headers:
             return Parsed(cells, layout, 0)
         vessels = without_margins(cells)
-    if only := layout.declared.only:
-        with blame(plugin, "its `only` column"):
-            vessels = vessels.filter(read_column(layout.aligned(vessels), only)["value"] == "True")
+    vessels = sifting.without_withheld(vessels, source.declaration.withheld)
+    with blame(plugin, "its `only` column"):
+        vessels = sifting.vessels_only(vessels, layout, is_delta=source.is_delta(file))
     layout = layouts.with_conventions(layout, vessels, source)
     if layout.doubt:
         raise Refused(layout.doubt)

@@ -1,6 +1,7 @@
 """The built-in `table` plugin, for a source that sources.yaml declares with no Python."""
 
 from ebisu_core.config.schema import ColumnEntry, Settings
+from ebisu_core.contract.conditions import Condition, Conditions
 from ebisu_core.contract.declaration import (
     Column,
     Constant,
@@ -10,7 +11,9 @@ from ebisu_core.contract.declaration import (
     Period,
     Spec,
 )
+from ebisu_core.contract.nesting import Nested
 from ebisu_core.errors import ConfigError
+from ebisu_core.vessels.fields import PERIOD_FIELDS
 
 
 def declaration(settings: Settings) -> Declaration:
@@ -21,14 +24,23 @@ def declaration(settings: Settings) -> Declaration:
     return Declaration(
         category=settings.category or "COUNTRY",
         publisher="",
-        layouts=[Layout(columns, extras=extras)],
+        layouts=[Layout(columns, extras=extras, only=_where(settings.only))],
+        withheld=[_column("withheld", entry) for entry in settings.withheld],
     )
+
+
+def _where(conditions: Conditions) -> Column | None:
+    return Condition(conditions) if conditions else None
 
 
 def _spec(name: str, entry: ColumnEntry) -> Spec:
     def part(spellings: list[str] | None) -> Column | None:
         return Column(tuple(spellings), optional=entry.optional) if spellings else None
 
+    given = entry.model_dump(by_alias=True)
+    keys = {key: given[key][0] for key in PERIOD_FIELDS.get(name, ()) if given[key]}
+    if entry.column and keys:
+        return Nested(tuple(entry.column), keys, where=entry.where, optional=entry.optional)
     start, end = part(entry.start), part(entry.end)
     if name == "authorizations" and (entry.scope or start or end):
         return Period(scope=part(entry.scope), start=start, end=end)
@@ -42,10 +54,7 @@ def _spec(name: str, entry: ColumnEntry) -> Spec:
 def _column(name: str, entry: ColumnEntry) -> Column:
     if not entry.column:
         raise ConfigError(f"{name} needs a header, as in {{column: LOA, unit: ft}}")
-    return Column(
-        tuple(entry.column),
-        unit=entry.unit,
-        scheme=entry.scheme,
-        kind=entry.kind,
-        optional=entry.optional,
-    )
+    arguments = entry.model_dump(include={"unit", "scheme", "kind", "optional"})
+    if entry.pick is not None or entry.where:
+        return Nested(tuple(entry.column), entry.pick or "", where=entry.where, **arguments)
+    return Column(tuple(entry.column), **arguments)

@@ -1,0 +1,50 @@
+"""What a declaration keeps out of the database: rows that are no vessels, and private values."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from ebisu_core.contract.conditions import Condition
+from ebisu_core.contract.declaration import Column
+from ebisu_core.contract.layouts import FileLayout
+from ebisu_core.contract.nesting import Nested
+from ebisu_core.errors import Refused
+from ebisu_core.intake.column_map import holds
+from ebisu_core.text import ROW, count, fold
+from ebisu_core.vessels.distinct import each, per_distinct, repeated
+
+_SHOWN = 5
+
+
+def vessels_only(rows: pl.DataFrame, layout: FileLayout, *, is_delta: bool) -> pl.DataFrame:
+    """The rows that pass `only`. If a whole list has none, its publisher has changed a word."""
+    if not (only := layout.declared.only):
+        return rows
+    aligned = layout.aligned(rows)
+    kept = rows.filter(holds(aligned, only))
+    if kept.is_empty() and not rows.is_empty() and not is_delta:
+        asked = f"only those where {only} count" if isinstance(only, Condition) else "see `only`"
+        found = (_commonest(aligned[first]) for first, *_ in only.headers if first in aligned)
+        raise Refused(
+            f"of {count(len(rows), 'row')}, none is a vessel: {asked}. {'. '.join(found)}"
+        )
+    return kept
+
+
+def without_withheld(rows: pl.DataFrame, withheld: Sequence[str | Column]) -> pl.DataFrame:
+    for what in withheld:
+        column = what if isinstance(what, Column) else Column(what)
+        named = {fold(spelling) for spellings in column.headers for spelling in spellings}
+        for header in (name for name in rows.columns if name != ROW and fold(name) in named):
+            rest = repeated(None, len(rows))
+            if isinstance(column, Nested):
+                rest = per_distinct(rows[header], each(column.without))["value"]
+            rows = rows.with_columns(rest.alias(header))
+    return rows
+
+
+def _commonest(cells: pl.Series) -> str:
+    counted = cells.fill_null("").rename("value").value_counts()
+    values = counted.sort("count", "value", descending=[True, False])["value"]
+    shown = ", ".join(repr(value[:40]) for value in values.head(_SHOWN))
+    return f"{cells.name!r} has {shown}{' and more' * (len(values) > _SHOWN)}"

@@ -1,0 +1,113 @@
+"""Nested records, row filters and private values, as sources.yaml declares them."""
+
+import json
+
+import pytest
+
+from ebisu_core import Nested, where
+from ebisu_core.contract.cells import CellReader
+
+PERSON = {"id": "01019912345", "type": "PERSON", "name": "Berg, Ada", "home": {"city": "Alta"}}
+COMPANY = {"id": "900000001", "type": "COMPANY", "name": "Alfa AS", "home": {"city": "Vik"}}
+
+
+def declare(project, columns=(), **settings):
+    columns = {"registry_id": "id", "name": "name", **dict(columns)}
+    source = {"plugin": "table", "category": "COUNTRY", "columns": columns}
+    project.configure({"a": source | settings})
+
+
+def one_vessel(**cells):
+    return json.dumps([{"id": "R1", "name": "ALFA", **cells}])
+
+
+def test_nested_records_are_tracked_by_their_values(lite):
+    cities = {"column": "owners", "pick": "Home.City", "kind": "list"}
+    declare(lite, {"owner": {"column": "owners", "pick": "name"}}, extras={"cities": cities})
+    lite.load(one_vessel(owners=[PERSON, COMPANY]), "2025-01-01")
+    [vessel] = lite.vessels()
+    assert vessel["owner"] == "Alfa AS; Berg, Ada"
+    assert vessel["extras"]["cities"] == ["Alta", "Vik"]
+
+    reordered = one_vessel(owners=[COMPANY | {"phone": "1"}, PERSON])
+    assert lite.load(reordered, "2025-02-01")["updated"] == 0
+    assert lite.load(one_vessel(owners=COMPANY), "2025-03-01")["updated"] == 1
+
+
+def test_nested_periods_prove_the_date_order(lite):
+    keys = {"scope": "licence.for", "from": "licence.start", "to": "licence.end"}
+    declare(lite, {"authorizations": {"column": "licences", **keys}})
+    licences = [{"for": "Cod", "start": "01/02/2024", "end": "31/12/2030"}, {"for": "Ling"}]
+    lite.load(one_vessel(licences={"licence": licences}), "2025-01-01")
+    periods = lite.vessels()[0]["authorizations"]
+    assert {each["scope"]: each.get("from") for each in periods} == {
+        "Cod": "2024-02-01",
+        "Ling": None,
+    }
+
+
+def test_a_joined_part_gives_names_that_keep_their_commas(lite):
+    former = {"column": "names", "pick": "Other", "where": {"Kind": "f.k.a."}}
+    parts = {"boats": "*", "names": {"files": "*names*", "join": ["id", "Boat"]}}
+    declare(lite, {"previous_names": former}, parts=parts)
+    names = lite.write('Boat,Kind,Other\nR1,FKA,"SEA, SUN"\nR1,aka,BRAVO\n', "names.csv")
+    lite.load(lite.write("id,name\nR1,ALFA\n", "boats.csv"), "2025-01-01", "--file", names)
+    assert lite.vessels()[0]["previous_names"] == ["SEA, SUN"]
+
+
+def test_a_withheld_value_is_in_no_stored_row(lite):
+    private = {"column": "owners", "pick": "id", "where": {"type": {"not": "company"}}}
+    ids = {"column": "owners", "pick": "id"}
+    declare(lite, withheld=["Passport", private], extras={"ids": ids, "all": "owners"})
+    owners = [PERSON, COMPANY, {"id": "02029954321"}]
+    lite.load(one_vessel(owners=owners, passport="X7654321"), "2025-01-01")
+    assert lite.vessels()[0]["extras"]["ids"] == COMPANY["id"]
+    tables = lite.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+    stored = str([lite.sql(f"SELECT * FROM {name}") for (name,) in tables])
+    assert "Berg, Ada" in stored
+    assert not any(secret in stored for secret in (PERSON["id"], "02029954321", "X7654321"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "pick", "said"),
+    [('{"home": {"city": "Vik"}}', "home", "pick one of 'city'"), ("Alfa", "name", "plain value")],
+)
+def test_a_cell_of_another_shape_is_a_problem(cell, pick, said):
+    with pytest.raises(ValueError, match=said):
+        Nested("owners", pick).convert(cell, read=CellReader())
+
+
+@pytest.mark.parametrize(
+    ("asked", "passing", "failing"),
+    [
+        ("Fishing vessel", ["FISHING-VESSEL", "fishingvessel."], ["vessel", None]),
+        (["1", "x"], ["1.0", "01", "X"], ["10", "-1", "0.1"]),
+        ("*vessel", ["Vessel", "Cargo vessel"], ["vessels", None]),
+        ("*", ["a", "-"], [None]),
+        ("", [None], ["-", "a"]),
+        ({"not": ["a", "b"]}, ["c", None], ["A", "b"]),
+    ],
+)
+def test_values_match_as_tolerantly_as_headers(asked, passing, failing):
+    condition = where({"Type": asked})
+    assert list(filter(condition.holds, passing + failing)) == passing
+
+
+def test_only_keeps_the_rows_that_meet_it(lite):
+    declare(lite, only={"type": {"not": "person"}})
+    lite.load("id,name,Type\nR1,ALFA,Vessel\nR2,BRAVO,\nR3,Ada,PERSON\n", "2025-01-01")
+    assert sorted(vessel["name"] for vessel in lite.vessels()) == ["ALFA", "BRAVO"]
+
+
+def test_a_filter_that_matches_nothing_is_refused_even_with_force(lite):
+    declare(lite, only={"Type": "vessel"})
+    result = lite.load("id,name,Type\nR1,ALFA,Ship\nR3,Ada,Person\n", "2025-01-01", "--force")
+    assert result["status"] == "refused"
+    assert "'Type' is 'vessel'" in result["message"]
+    assert "'Type' has 'Person', 'Ship'" in result["message"]
+
+
+def test_a_partial_file_may_have_no_row_that_passes(lite):
+    declare(lite, only={"Type": "vessel"}, mode="partial")
+    lite.load("id,name,Type\nR1,ALFA,Vessel\n", "2025-01-01")
+    assert lite.load("id,name,Type\nR3,Ada,Person\n", "2025-02-01")["status"] != "refused"
