@@ -95,7 +95,7 @@ class Likeness:
     def reasons(self, source: str) -> list[str]:
         """In words, beside a vessel of this source. What another source says is credited to it."""
         said = []
-        for what, mark in self.shared.items():
+        for what, mark in sorted(self.shared.items(), key=lambda each: each[0] == FLAG):
             likeness = "name like" if what == SIMILAR_NAME else f"same {what}"
             credit = f" (in {mark.source})" if mark.source not in (None, source) else ""
             said.append(f"{likeness} {mark.value}{credit}")
@@ -154,23 +154,25 @@ def _codes(sought: Marks, other: Marks) -> Iterator[tuple[float, str, Mark]]:
         own, mark = sought.codes[code], other.codes[code]
         if code.kind != NUMBER or len(code.form) >= _LONG_NUMBER:
             yield AGREEING[mark.what], mark.what, mark
-        elif _has_one_issuer(own, mark, sought.flags, other.flags):
+        elif _has_one_issuer(own, mark, sought, other):
             yield AGREEING[SHORT_NUMBER], mark.what, mark
 
 
-def _has_one_issuer(own: Mark, mark: Mark, flags: set[str], other_flags: set[str]) -> bool:
+def _has_one_issuer(own: Mark, mark: Mark, sought: Marks, other: Marks) -> bool:
     if own.what != mark.what:
         return False
     if own.source is None:
         # A user does not say whose number it is, so only another flag speaks against it.
-        return not _are_apart(flags, other_flags)
-    return bool(flags & other_flags) if own.what == REGISTRATION else own.register == mark.register
+        return not _differ_in_flag(sought, other)
+    if own.what == REGISTRATION:
+        return not sought.flags.isdisjoint(other.flags)
+    return own.register == mark.register
 
 
 def _differing(sought: Marks, other: Marks, agreeing: Collection[str]) -> Iterator[str]:
     if NAME not in agreeing and sought.names and other.names:
         yield NAME
-    if _are_apart(sought.flags, other.flags):
+    if _differ_in_flag(sought, other):
         yield FLAG
     kinds = {code.kind for code in sought.codes} & {code.kind for code in other.codes}
     yield from (what for what in ("call sign", "MMSI") if what in kinds and what not in agreeing)
@@ -183,8 +185,9 @@ def _differing(sought: Marks, other: Marks, agreeing: Collection[str]) -> Iterat
         yield "year built"
 
 
-def _are_apart(one: set[str], other: set[str]) -> bool:
-    return bool(one and other and one.isdisjoint(other))
+def _differ_in_flag(one: Marks, other: Marks) -> bool:
+    are_known = all(marks.flags and not marks.has_lost_flag for marks in (one, other))
+    return are_known and one.flags.isdisjoint(other.flags)
 
 
 def _series(marks: Marks) -> set[str]:

@@ -55,6 +55,8 @@ class Marks:
     codes: dict[Code, Mark] = field(default_factory=dict)
     owners: dict[str, Mark] = field(default_factory=dict)
     flags: set[str] = field(default_factory=set)
+    #: The lists that have it now give no flag, so by now it may have any.
+    has_lost_flag: bool = False
     lengths: set[float] = field(default_factory=set)
     years: set[int] = field(default_factory=set)
 
@@ -111,11 +113,14 @@ def of_hulls(
     forms = names.forms(n for r in said for n in (r["name"], *(r["previous_names"] or ())) if n)
     codes = _codes(said)
     found = {r["hull_id"]: Marks(r["hull_id"] if is_imo(r["hull_id"]) else None) for r in said}
+    present_flags: dict[str, list[str | None]] = defaultdict(list)
     for report in said:
         marks, place = found[report["hull_id"]], (report["source"], report["report_id"])
         moment = versions.by_source[report["source"]]["moment"]
+        is_past = report["until"] is not None and report["until"] <= moment
+        if not is_past:
+            present_flags[report["hull_id"]].append(report["flag"])
         if name := report["name"]:
-            is_past = report["until"] is not None and report["until"] <= moment
             marks.add_name(forms[name], Mark(FORMER_NAME if is_past else NAME, name, *place))
         for name in report["previous_names"] or ():
             marks.add_name(forms[name], Mark(FORMER_NAME, name, *place))
@@ -126,6 +131,8 @@ def of_hulls(
         marks.flags.update(filter(None, [report["flag"], *(report["previous_flags"] or ())]))
         marks.lengths.update(filter(None, [report["length_m"]]))
         marks.years.update(filter(None, [report["year_built"]]))
+    for hull_id, flags in present_flags.items():
+        found[hull_id].has_lost_flag = not any(flags)
     return found
 
 

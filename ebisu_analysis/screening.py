@@ -7,7 +7,7 @@ from typing import TypedDict
 from sqlalchemy import Connection
 
 from ebisu_analysis import leads, marks, matcher, reports, standing, vessels
-from ebisu_analysis.leads import Matched
+from ebisu_analysis.leads import Lead, Matched
 from ebisu_analysis.standing import Standing
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Vessel
@@ -62,9 +62,14 @@ def unconfirmed(connection: Connection, versions: Versions) -> list[Hit]:
     best = {hull_id: others for hull_id, others in zip(listed, cited, strict=True) if others}
     found = (
         _hit(hull_id, _present(listed[hull_id].listings, versions), best[hull_id])
-        for hull_id in sorted(best, key=lambda hull_id: -best[hull_id][0]["score"])
+        for hull_id in sorted(best, key=lambda hull_id: -max(map(_urgency, best[hull_id])))
     )
     return sorted(found, key=lambda lead: not lead["listing_in_force"])
+
+
+def _urgency(lead: Lead) -> float:
+    """A lapsed vessel matters less, and its call sign has often been issued again."""
+    return lead["score"] + 2 * lead["in_force"]
 
 
 def _listed(connection: Connection, versions: Versions, ids: Iterable[str]) -> dict[str, Standing]:

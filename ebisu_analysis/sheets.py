@@ -1,11 +1,11 @@
 """Answers as flat tables, for `formats` to write."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import polars as pl
 
 from ebisu_analysis import vessels
+from ebisu_analysis.conflicts import Described
 from ebisu_analysis.fleet_check import Answer
 from ebisu_analysis.leads import Lead
 from ebisu_analysis.reports import EVIDENCE
@@ -29,7 +29,7 @@ def changes(found: Iterable[CitedChange]) -> pl.DataFrame:
     return frame(found, (*columns, "risk_score", "risk_reasons", "changed_fields", *EVIDENCE[2:]))
 
 
-def conflicts(found: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+def conflicts(found: Iterable[Described]) -> pl.DataFrame:
     """A line for each vessel. Those of one conflict share its number."""
     lines = (
         {"conflict": number, **conflict, **entry}

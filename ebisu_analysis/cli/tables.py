@@ -7,11 +7,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, TypedDict
 
-from ebisu_core.cli.output import Columns, Row, Shown, print_table, say
+from ebisu_core.cli.output import Columns, Shown, print_table, say
 from ebisu_core.cli.tables import what_changed
 from ebisu_core.text import count
 
 if TYPE_CHECKING:
+    from ebisu_analysis.conflicts import Described, Side
     from ebisu_analysis.leads import Matched
     from ebisu_analysis.reports import Evidence
     from ebisu_analysis.versions import Checked
@@ -93,11 +94,11 @@ def cells(row: Shown, columns: Columns[Shown]) -> dict[str, object]:
     return {name: row[get] if isinstance(get, str) else get(row) for name, get in columns.items()}
 
 
-def print_conflicts(found: Iterable[Row]) -> None:
+def print_conflicts(found: Iterable[Described]) -> None:
     """A table for each kind, with a line for each vessel."""
     for description, conflicts in groupby(found, itemgetter("description")):
         heading(description[0].upper() + description[1:])
-        columns: Columns[Brief] = {
+        columns: Columns[Side] = {
             "vessel": "vessel_id",
             **_WHO,
             "source": "source",

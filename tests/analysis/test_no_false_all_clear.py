@@ -228,6 +228,17 @@ def test_a_ruling_ends_a_lead_between_two_hulls(project):
     assert warned_of(*screen(project, "KESTREL,TGO")) == "KESTREL"
 
 
+def test_a_flag_that_a_listed_hull_has_since_lost_rules_out_no_namesake(lite):
+    filled(lite)
+    lite.load(IUU.replace(",PAN,", ",,"), "2025-07-01", source="iuu")
+    assert warned_of(*screen(lite, f"AURORA,GRC,,{UNKNOWN}")) == "AURORA"
+
+
+def test_a_row_is_answered_for_the_hull_that_a_ruling_gave_its_imo_number(lite):
+    filled(lite).cli("link", imo(14), imo(4), "--reason", "One keel, two numbers")
+    assert [a["listed"] for a in screen(lite, f",,,{imo(14)}", f",,,{imo(4)}")] == ["listed"] * 2
+
+
 def test_leads_are_capped_with_the_likeliest_first(lite):
     lite.configure(SOURCES)
     namesakes = "".join(f"{n},MARIA,,,,,,,\n" for n in range(1, 9))
