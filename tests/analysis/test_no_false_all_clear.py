@@ -235,7 +235,8 @@ def test_a_flag_that_a_listed_hull_has_since_lost_rules_out_no_namesake(lite):
 
 
 def test_a_row_is_answered_for_the_hull_that_a_ruling_gave_its_imo_number(lite):
-    filled(lite).cli("link", imo(14), imo(4), "--reason", "One keel, two numbers")
+    [vessel] = screen(filled(lite), f",,,{imo(14)}")[0]["authorised"]
+    lite.cli("link", vessel["vessel_id"], imo(4), "--reason", "The register has the wrong number")
     assert [a["listed"] for a in screen(lite, f",,,{imo(14)}", f",,,{imo(4)}")] == ["listed"] * 2
 
 
