@@ -17,7 +17,7 @@ from ebisu_core.config import Config, expand, load_config
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, EbisuError, Refused, suggest
-from ebisu_core.intake import bundling, extensions
+from ebisu_core.intake import bundling, extensions, fingerprint
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.loading import EntryPoints
 from ebisu_core.intake.plugins import Plugin
@@ -219,6 +219,7 @@ class Ebisu:
         return Plugin.installed()
 
     def _supervisor(self, job: Job) -> Supervisor:
+        fingerprint.of_core()  # A worker that is forked from this process runs this process's code.
         return Supervisor(self.database, job, self._after_import)
 
     def _after_import(self, result: Result) -> None:

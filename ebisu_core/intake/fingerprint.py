@@ -31,9 +31,9 @@ _OPERATIONAL = {
 def of_source(plugin: Plugin, settings: Settings, weights: Mapping[str, float]) -> str:
     rules = settings.model_dump(mode="json", exclude=_OPERATIONAL)
     facts = [
-        _of_core(),
+        of_core(),
         plugin.version,
-        _of_package(plugin.code, plugin.requirements),
+        _of_package(_top_package(plugin.code), plugin.requirements),
         rules,
         weights,
     ]
@@ -41,7 +41,8 @@ def of_source(plugin: Plugin, settings: Settings, weights: Mapping[str, float]) 
 
 
 @cache
-def _of_core() -> str:
+def of_core() -> str:
+    """As it was when first asked. A process goes on with its old code after an upgrade."""
     return _of_package(Path(ebisu_core.__file__).parent, metadata.requires("ebisu-core") or ())
 
 
@@ -51,6 +52,11 @@ def _of_package(code: Path, requirements: Iterable[str]) -> str:
         digest.update(path.relative_to(code.parent).as_posix().encode(errors="replace"))
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+def _top_package(code: Path) -> Path:
+    is_inner = code.is_dir() and (code.parent / "__init__.py").exists()
+    return _top_package(code.parent) if is_inner else code
 
 
 def _files(code: Path) -> Iterator[Path]:

@@ -107,7 +107,7 @@ def test_a_name_that_two_packages_claim_loads_neither(lite, install):
 
 def test_a_hook_replaces_the_default_for_its_own_source_only(lite, install):
     install("@hookimpl\ndef key(): return ['name']")
-    rows = [row | {"Id": "R1"} for row in fleet()]
+    rows = [row | {"Id": "R1", "IMO": ""} for row in fleet()]
     assert lite.load(rows, None)["new"] == 20
     assert lite.load(rows, None, source="b")["new"] == 1
 
