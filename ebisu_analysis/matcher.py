@@ -23,7 +23,7 @@ from ebisu_core.hulls.names import Form
 from ebisu_core.queries.typed import distinct, grouped, rows, rows_for
 from ebisu_core.store.tables import block_of
 from ebisu_core.vessels.names import name_key
-from ebisu_core.vessels.parties import party_key
+from ebisu_core.vessels.parties import named_in
 
 #: A value that more hulls than this have singles out none, so the rest are not compared.
 _MOST_BEARERS = 10
@@ -158,8 +158,7 @@ def _typed_keys(own: Marks) -> Iterator[Hashable]:
         # Two spellings that are one slip apart are equal once each has lost at most a letter.
         yield from (typed[:at] + typed[at + 1 :] for at in range(len(typed) + 1))
     for cell in own.owners:
-        for party in {*cell.split(";"), *re.split("[;,]", cell)}:
-            yield marks.OWNER, party_key(party)
+        yield from ((marks.OWNER, party.key) for party in named_in(cell))
 
 
 def listed_ids(connection: Connection, versions: Versions) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ebisu_core.cli.output import Columns, Row, as_text
+from ebisu_core.vessels.personal import is_personal
 
 if TYPE_CHECKING:
     from ebisu_core.queries.batches import Problem
@@ -26,7 +27,10 @@ def risk(row: Row) -> str:
 def what_changed(row: Difference) -> str:
     reasons = "; ".join(row["risk_reasons"])
     marks = ["matched by name only"] if row.get("is_weak") else []
-    fields = (f"{name}: {_shift(*values)}" for name, values in row["changed_fields"].items())
+    fields = (
+        f"{name} changed" if is_personal(name) else f"{name}: {_shift(*values)}"
+        for name, values in row["changed_fields"].items()
+    )
     return "\n".join(filter(None, [reasons, *marks, *fields]))
 
 

@@ -19,7 +19,7 @@ from ebisu_core.intake.loading import blame
 from ebisu_core.intake.margins import without_margins
 from ebisu_core.intake.tables import to_cells
 from ebisu_core.text import ROW, count
-from ebisu_core.vessels import identity, validation
+from ebisu_core.vessels import identity, party_rows, validation
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Keyed:
     fields: pl.DataFrame
     keys: pl.DataFrame
     former_names: pl.DataFrame
+    parties: pl.DataFrame
     problems: pl.DataFrame
 
 
@@ -122,7 +123,8 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
         has_problem=report_ids.is_in(problems["report_id"].implode()),
     )
     fields = fields.filter(~rejected)
-    return Keyed(fields, keys, identity.former_names(fields), problems.drop("index"))
+    parties = party_rows.of_vessels(fields)
+    return Keyed(fields, keys, identity.former_names(fields), parties, problems.drop("index"))
 
 
 def _cells(binding: Binding, file: File) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from ebisu_core.history.timeline import Step, Timeline
 from ebisu_core.ledger import Ledger, change_log, keys, layouts, losses, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
 from ebisu_core.store import bulk, membership
+from ebisu_core.store.party_tables import ReportParty
 from ebisu_core.store.tables import (
     Batch,
     Change,
@@ -75,7 +76,7 @@ class Replay:
         logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
-        bulk.tune(self.connection, Report, ReportFields, FormerName, Span, Change)
+        bulk.tune(self.connection, Report, ReportFields, FormerName, ReportParty, Span, Change)
         regrouped = membership.update(self.connection, block, moment, stored, wanted)
         self.ledger.rewritten["hulls"] += regrouped
         return None

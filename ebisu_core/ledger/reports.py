@@ -12,6 +12,7 @@ from ebisu_core.intake.steps import Keyed
 from ebisu_core.ledger import Ledger, chunks, keys, layouts, lineage
 from ebisu_core.ledger.reading import Chunk, Reading
 from ebisu_core.store import bulk, kept_files
+from ebisu_core.store.party_tables import ReportParty
 from ebisu_core.store.tables import FormerName, LayoutRow, Problem, Record, Report, ReportFields
 from ebisu_core.text import ROW
 
@@ -45,6 +46,7 @@ def derived(keyed: Keyed) -> dict[str, tuple[bulk.Model, pl.DataFrame]]:
     return {
         "report fields": (ReportFields, keyed.fields),
         "former names": (FormerName, keyed.former_names),
+        "parties": (ReportParty, keyed.parties),
         "problems": (Problem, keyed.problems),
     }
 
@@ -108,7 +110,7 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
         if parts:
             reports = reports.with_columns(lineage_id=rows[PART].replace_strict(parts))
         completed = keys.completed(keyed.keys, reading.hashes[places], layout_id)
-        frames = (keyed.fields, completed, keyed.former_names, keyed.problems)
+        frames = (keyed.fields, completed, keyed.former_names, keyed.parties, keyed.problems)
         return _NewReports(with_ids(reports), Keyed(*map(with_ids, frames)))
 
     def with_ids(frame: pl.DataFrame) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from ebisu_core.hulls.evidence import Facts
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import ReportFields, Span
 from ebisu_core.vessels.identifiers import identifiers
-from ebisu_core.vessels.parties import party_key
+from ebisu_core.vessels.parties import named_in
 
 
 def last_imo() -> pl.Expr:
@@ -49,7 +49,7 @@ def _add_particulars(known: dict[int, Facts], reports: pl.DataFrame) -> None:
     columns = ("owner", "previous_flags", "flag", "length_m", "gross_tonnage", "year_built")
     for vessel_id, owners, former_flags, *values in reports["vessel_id", *columns].rows():
         facts = known[vessel_id]
-        facts.owners.update(filter(None, map(party_key, owners.split(";") if owners else ())))
+        facts.owners.update(party.key for party in named_in(owners or ""))
         facts.former_flags.update(json.loads(former_flags or "[]"))
         sets: list[set[Any]] = [facts.flags, facts.lengths, facts.tonnages, facts.years_built]
         for held, value in zip(sets, values, strict=True):

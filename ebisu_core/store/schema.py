@@ -41,9 +41,10 @@ def prepare(connection: Connection) -> None:
         connection.execute(VERSION.insert().values(version_num=REVISIONS[-1]))
     else:
         migrate(connection)
-        # Even a command that only reads must find the hulls right.
-        from ebisu_core.store import membership
+        # Even a command that only reads must find the hulls and their parties right.
+        from ebisu_core.store import membership, party_upgrade
 
+        party_upgrade.derive(connection)
         membership.rebuild(connection)
     for name, query in views.definitions(dialect).items():
         for statement in dialect.replace_view:

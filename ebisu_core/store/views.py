@@ -3,6 +3,7 @@
 Confirmations are views too, so they always equal a rebuild, and imports need not share a lock.
 """
 
+from ebisu_core.store import party_tables
 from ebisu_core.store.dialects import Dialect
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
@@ -46,7 +47,12 @@ def _current_date(sql: Dialect) -> str:
 
 def definitions(sql: Dialect) -> dict[str, str]:
     """Each view's query, in an order in which they can be created."""
-    return {**_batches(sql), **_reports(sql), **_changes(sql), **_confirmations(sql)}
+    return {
+        **_batches(sql),
+        **_reports(sql),
+        **_changes(sql),
+        **_confirmations(sql),
+    } | party_tables.VIEWS
 
 
 def _batches(sql: Dialect) -> dict[str, str]:

@@ -1,57 +1,123 @@
-"""Owners and operators: when two cells name the same company or person."""
+"""The parties that a cell names, and when two names are one party's."""
 
 import re
-from itertools import dropwhile, product
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple, Self
 
-from anyascii import anyascii
+from ebisu_core import limits
+from ebisu_core.vessels import legal_forms
+from ebisu_core.vessels.legal_forms import words
 
-_LEGAL_FORMS = frozenset(
-    """AB AG ANONIMA APS AS ASA BHD BV CIA CO COMPANY CORP CORPORATION CV DE EHF GAISHA GMBH HF INC
-    INCORPORATED JSC KABUSHIKI KAISHA KK LDA LIMITADA LIMITED LLC LLP LP LTD LTDA NV OAO OOO OU OY
-    PLC PRIVATE PT PTE PTY PVT SA SAC SARL SAS SAU SDN SIA SL SLU SOCIEDAD SPA SRL UAB YUGEN
-    ZAO""".split()  # noqa: SIM905
+# A slash beside a lone letter is part of a name: S/A, M/S, and S/O for "son of".
+_BETWEEN_PARTIES = re.compile(r"[;|\n]|(?<!\b\w)/(?!\w\b)")
+_MAYBE_BETWEEN = re.compile(r"(,| & | and |(?<=\bLTD)\.? (?!& |and ))", re.IGNORECASE)
+_LAST_BRACKET = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)?\W*$")
+_LAST_NUMBER = re.compile(r"[-,] \w{2,4}[:.]? ?[A-Z]?[- ]?\d[\d./-]{5,}\w?$")
+
+_SAYS_NOTHING = re.compile(
+    r"(NOT (A COMPANY|AVAILABLE|APPLICABLE|KNOWN|PROVIDED|REPORTED)|RPTD SOLD|REPORTED SOLD"
+    r"|UNKNOWN|UNDISCLOSED|SAME AS|TO BE (ADVISED|CONFIRMED)|UNDER INVESTIGATION)\b"
 )
-_WORD = re.compile("[A-Z0-9]+")
-# S.A. is one word.
-_BETWEEN_INITIALS = re.compile(r"(?<=\b[A-Z])[./] ?(?=[A-Z]\b)")
+#: A name of these words alone is nobody's.
+_EMPTY_WORDS = frozenset(
+    """ABOVE AL APLICA ARMADOR AS ASSOCIATES AVAILABLE BOAT CAPTAIN CHARTERER COMPANY CONFIDENTIAL
+    CONNU DATA DATOS DE DESCONHECIDO DESCONOCIDO DISCLOSED DITTO ET FISHERIES FISHERMAN FISHERY
+    FISHING FISICA GOVERNMENT HOLDING HOLDINGS IDEM IDENTIFIED INCONNU INDIVIDUAL INFO INFORMACION
+    INFORMADO INFORMATION MASTER MISMO MULTIPLE NA NAME NAO NATURAL ND NIL NK NO NON NONE NOT NULL
+    OF OPERATOR OTHER OTHERS OTROS OWNED OWNER OWNERS PARTICULAR PARTNERS PENDING PERSON PERSONA
+    PERSONAL PESCA PESQUERA PESSOA PRIVADO PRIVATE PRIVATELY PRIVE PROPIETARIO PROPRIETAIRE REDACTED
+    SAME SEE SELF SHIP SHIPPING SIN SONS SPECIFIED STATE TBA TBC TBD THE UNK VARIOS VARIOUS VESSEL
+    WITHHELD""".split()  # noqa: SIM905
+)
+#: With no legal form, one or two words of fewer letters than this are many people's name.
+_TELLING_LETTERS = 9
 
 
-def party_key(party: str) -> str:
-    """The match form of one party: without case, punctuation, word order or legal form."""
-    words = _words(party)
-    return "".join(sorted(_without_legal_form(words) or words))
+class Party(NamedTuple):
+    name: str
+    #: The match form: without case, accents, punctuation, spacing or legal form.
+    key: str
+    #: Like KUMAR or LI WEI: that two lists give this name says nothing.
+    is_common: bool
+
+    def joins(self, other: Self) -> bool:
+        """Whether the two names tie their vessels together."""
+        return self.key == other.key and not (self.is_common and other.is_common)
+
+
+@lru_cache(maxsize=4096)
+def named_in(cell: str) -> tuple[Party, ...]:
+    """Each party under each of its keys, of which `SILVA, Ana` has two. Placeholders have none."""
+    found: dict[str, Party] = {}
+    for piece in _BETWEEN_PARTIES.split(cell):
+        if not _SAYS_NOTHING.match(" ".join(words(piece))):
+            for name in _names(_without_remark(piece[: limits.VALUE_CHARS])):
+                for party in called(name):
+                    found.setdefault(party.key, party)
+    return tuple(found.values())
+
+
+def called(name: str) -> Iterator[Party]:
+    """One party's name, under each of its keys."""
+    whole = words(name)
+    own = legal_forms.without(whole)
+    is_bare = own == whole
+    own = own[1:] if own[:1] == ["THE"] else own
+    key = "".join(own)[: limits.VALUE_CHARS]
+    is_empty = key in _EMPTY_WORDS or _EMPTY_WORDS.issuperset(own)
+    if is_empty or len(key) < 2 or (is_bare and key.isdigit()):
+        return
+    is_common = is_bare and len(own) <= 2 and len(key) < _TELLING_LETTERS
+    yield Party(name, key, is_common)
+    if is_bare and name.count(",") == 1:
+        surname, _, given = name.partition(",")
+        yield Party(name, "".join(words(f"{given} {surname}"))[: limits.VALUE_CHARS], is_common)
 
 
 def share_a_party(one: str, other: str) -> bool:
-    """Whether two cells name a party in common.
-
-    Semicolons divide parties. Commas divide a party's spellings, but also a person's names, so
-    all that one side has between commas must be on the other: CHEN, MING is not CHEN, WEI.
-    """
-    return any(
-        key == other_key or bool(parts and others and (parts <= others or others <= parts))
-        for (key, parts), (other_key, others) in product(_parties(one), _parties(other))
-    )
+    """Whether two cells about one vessel name a party in common."""
+    return not {party.key for party in named_in(one)}.isdisjoint(p.key for p in named_in(other))
 
 
-def _parties(cell: str) -> list[tuple[str, set[str]]]:
-    """Each party's key, and the keys of what it has between commas."""
-    found = []
-    for party in cell.split(";"):
-        if key := party_key(party):
-            parts = (_without_legal_form(_words(part)) for part in party.split(","))
-            found.append((key, {"".join(sorted(p)) for p in parts if p} if "," in party else {key}))
-    return found
+def _without_remark(name: str) -> str:
+    """Without a last `(owner of the vessel)`, `(52%)` or tax number. `Alfa (Fiji)` stays whole."""
+    name = _LAST_NUMBER.sub("", name.strip())
+    if bracket := _LAST_BRACKET.search(name):
+        before, said = name[: bracket.start()], words(bracket[1])
+        is_place = (
+            len(said) < 3 and all(map(str.isalpha, said)) and not _EMPTY_WORDS.issuperset(said)
+        )
+        if before and (not is_place or _is_company(words(before))):
+            return before
+    return name
 
 
-def _without_legal_form(words: list[str]) -> list[str]:
-    """Only at either end, since AS, DE and SA are also parts of names."""
-    for _ in range(2):
-        words = list(dropwhile(_LEGAL_FORMS.__contains__, words))[::-1]
-    return words
+def _names(text: str) -> Iterator[str]:
+    """Commas and ampersands divide parties, but are also in names: `Silva, Costa & Co, Ltd`."""
+    name, *rest = _MAYBE_BETWEEN.split(text)
+    for divider, piece in zip(rest[::2], rest[1::2], strict=True):
+        before, after = words(name), words(piece)
+        # Words of a letter or two are a legal form, even an unknown one, or a person's initials.
+        if all(len(word) < 3 for word in legal_forms.without_ending(after)):
+            name += divider + piece
+        elif _is_company(before) or _are_akin(before, after, divider):
+            yield name.strip(" ,")
+            # After a company and a comma, a word or two are its town or its country.
+            is_place = divider.strip() in ",." and len(after) < 3 and not _is_company(after)
+            name = "" if is_place and not _are_akin(before, after, divider) else piece
+        else:
+            name += divider + piece
+    yield name.strip(" ,")
 
 
-def _words(text: str) -> list[str]:
-    plain = (text if text.isascii() else anyascii(text)).upper()
-    words = _WORD.findall(_BETWEEN_INITIALS.sub("", plain))
-    return [word for word in words if word != "AND"]
+def _is_company(name: list[str]) -> bool:
+    """Initials alone may spell a legal form by chance: `P.A.G, Silva`."""
+    return 0 < len(legal_forms.without_ending(name)) < len(name) < len("".join(name))
+
+
+def _are_akin(one: list[str], other: list[str], divider: str) -> bool:
+    """Two whole names that end alike or, around a comma, begin alike: relatives, or spellings."""
+    if min(len(one), len(other)) < 2:
+        return False
+    return one[-1] == other[-1] or (divider == "," and one[0] == other[0])

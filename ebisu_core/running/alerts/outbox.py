@@ -14,6 +14,7 @@ from ebisu_core.queries import changes, status
 from ebisu_core.queries.typed import rows_for
 from ebisu_core.store.database import Database
 from ebisu_core.store.operation_tables import Alert, LastRun
+from ebisu_core.vessels.personal import is_personal
 from ebisu_core.vessels.risk import RULES
 
 _LISTED = {RULES[rule][1] for rule in ("listed", "relisted", "maybe_listed")}
@@ -104,6 +105,8 @@ def _describe(change: changes.Change, *, watched: bool) -> str:
     if change["risk_score"]:
         parts.append(f"risk {change['risk_score']:g}: {', '.join(change['risk_reasons'])}")
     for name, (old, new) in change["changed_fields"].items():
-        is_list = isinstance(old, list) or isinstance(new, list)
-        parts.append(f"{name} changed" if is_list else f"{name}: {old or 'none'} → {new or 'none'}")
+        if is_personal(name) or isinstance(old, list) or isinstance(new, list):
+            parts.append(f"{name} changed")
+        else:
+            parts.append(f"{name}: {old or 'none'} → {new or 'none'}")
     return "; ".join(parts)

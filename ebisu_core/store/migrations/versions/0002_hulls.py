@@ -50,3 +50,19 @@ def upgrade() -> None:
         sa.Column("created_at", TIME, nullable=False),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "report_parties",
+        sa.Column("report_id", BIG, primary_key=True, autoincrement=False),
+        sa.Column("role", TEXT, primary_key=True),
+        sa.Column("party_key", TEXT, primary_key=True, index=True),
+        sa.Column("party", TEXT, nullable=False),
+        sa.Column("is_common", sa.Boolean(), nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "analyst_party_watches",
+        sa.Column("watch_id", sa.Integer(), primary_key=True),
+        sa.Column("party", TEXT, nullable=False),
+        sa.Column("reason", TEXT),
+        sa.Column("created_at", TIME, nullable=False),
+    )

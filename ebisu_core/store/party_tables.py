@@ -1,0 +1,40 @@
+"""The parties that each report names, and those that the analyst watches."""
+
+from datetime import datetime
+
+from sqlmodel import Field
+
+from ebisu_core.store.columns import TEXT, TIME, Stored, given_key, now, typed
+
+
+class ReportParty(Stored, table=True):
+    __tablename__ = "report_parties"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    report_id: int = given_key()
+    role: str = typed(TEXT, primary_key=True)
+    party_key: str = typed(TEXT, primary_key=True, index=True)
+    #: As the report spells it.
+    party: str = typed(TEXT)
+    is_common: bool
+
+
+class PartyWatch(Stored, table=True):
+    """It holds the name, and not its key, which a later release may work out differently."""
+
+    __tablename__ = "analyst_party_watches"
+
+    watch_id: int = Field(default=None, primary_key=True)
+    party: str = typed(TEXT)
+    reason: str | None = typed(TEXT)
+    created_at: datetime = typed(TIME, default_factory=now)
+
+
+VIEWS = {
+    "vessel_parties": """
+        SELECT p.party, p.party_key, p.is_common, p.role,
+            h.hull_id, h.vessel_id, h.report_id, h.name, h.imo, h.flag,
+            h.source, h.category, h.since, h.until, h.valid_from, h.valid_to,
+            h.is_current, h.in_force, h.file_name, h.row_number
+        FROM report_parties p JOIN vessel_history h ON h.report_id = p.report_id"""
+}
