@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _SHEET_ROWS = 1_048_575
 _SHEET_CELL = 32_767
+#: In characters.
+_WIDEST = 40
 
 
 def save(frames: Iterable[pl.DataFrame], format: Format, path: Path) -> int:
@@ -53,7 +55,10 @@ def _csv(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
 
     defused = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
     for place, frame in enumerate(frames):
-        file.write(frame.with_columns(defused).write_csv(include_header=not place).encode())
+        # A header may be a user's, or a registry's, so it is written as a row is.
+        header = [] if place else [pl.DataFrame([frame.columns], orient="row")]
+        for part in (*header, frame):
+            file.write(part.with_columns(defused).write_csv(include_header=False).encode())
 
 
 def _jsonl(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
@@ -89,7 +94,11 @@ def _xlsx(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
         )
     with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
         sheet = workbook.add_worksheet()
-        sheet.write_row(0, 0, table.columns, workbook.add_format({"bold": True}))
+        bold = workbook.add_format({"bold": True})
+        for place, column in enumerate(table):
+            longest = max(map(len, map(str, [column.name, *column.head(100).drop_nulls()])))
+            sheet.set_column(place, place, min(longest + 3, _WIDEST))
+            sheet.write_string(0, place, column.name, bold)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(table), table.width - 1)
         # The generic `write` would take `=...` and `{=...}` for formulas.
