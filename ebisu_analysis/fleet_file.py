@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import polars as pl
+
 from ebisu_analysis import given
 from ebisu_analysis.given import Given
 from ebisu_core.errors import ConfigError, Refused, suggest
@@ -32,6 +34,8 @@ class FleetFile:
     columns: list[tuple[str, str]]
     unread: list[str]
     rows: list[FleetRow]
+    #: Every column as it was given, after the rows' numbers under ROW.
+    table: pl.DataFrame
 
     def caveats(self) -> list[str]:
         left = ", ".join(map(repr, self.unread))
@@ -67,7 +71,8 @@ def read(
     first = {field: header for header, field in reversed(columns)}
     cells = table.select(**{field: first[field] for field in given.FIELDS if field in first})
     rows = map(FleetRow, table[ROW], cells.to_dicts(), given.read(table.drop(ROW), columns))
-    return FleetFile(columns, [h for h in headers if h not in dict(columns)], list(rows))
+    unread = [header for header in headers if header not in dict(columns)]
+    return FleetFile(columns, unread, list(rows), table)
 
 
 def _is_header(named: set[str], cell: str) -> bool:

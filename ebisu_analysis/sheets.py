@@ -7,12 +7,15 @@ import polars as pl
 from ebisu_analysis import vessels
 from ebisu_analysis.conflicts import Described
 from ebisu_analysis.fleet_check import Answer
+from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.leads import Lead
 from ebisu_analysis.reports import EVIDENCE
 from ebisu_analysis.screening import Hit
+from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.typed import distinct
+from ebisu_core.text import ROW
 from ebisu_core.vessels.distinct import to_json
 
 _WHO = ("name", "imo", "flag", "call_sign")
@@ -51,8 +54,36 @@ def hits(found: Iterable[Hit]) -> pl.DataFrame:
     return frame(lines, ("matched_on", "reasons", *(f"listed_{column}" for column in side), *side))
 
 
-def fleet(answers: Sequence[Answer]) -> pl.DataFrame:
-    """A line for each row of the user's file."""
+def fleet(file: FleetFile, answers: Sequence[Answer], versions: Versions) -> pl.DataFrame:
+    """A line for each answer, in their order: the user's own cells, then what was found."""
+    found = with_lists(_answers(answers), versions)
+    own = file.table.rename({ROW: "row", **_renamed(file.table.columns, found.columns)})
+    numbers = found.select(pl.col("row").cast(own["row"].dtype))
+    return numbers.join(own, on="row", maintain_order="left").hstack(found.drop("row"))
+
+
+def with_lists(table: pl.DataFrame, versions: Versions) -> pl.DataFrame:
+    """Each line says when it was checked and against what, so that it can be handed on alone."""
+    lists = (f"{one['source']} of {vessels.dated(one)}" for one in versions.checked_against)
+    return table.with_columns(
+        checked_on=pl.lit(str(versions.today)),
+        checked_for=pl.lit(str(versions.day or "the current versions")),
+        checked_against=pl.lit("; ".join(lists) or "no IUU or sanctions list"),
+    )
+
+
+def _renamed(headers: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
+    """A user's `listed` or `name` must not pass for the answer."""
+    taken, names = {*headers, *ours}, {}
+    for header in (header for header in headers if header in ours):
+        names[header] = header
+        while names[header] in taken:
+            names[header] = f"your_{names[header]}"
+        taken.add(names[header])
+    return names
+
+
+def _answers(answers: Sequence[Answer]) -> pl.DataFrame:
     lines = (
         {
             **answer,
@@ -69,9 +100,10 @@ def fleet(answers: Sequence[Answer]) -> pl.DataFrame:
     return frame(
         lines,
         (
-            *("row", *(f"given_{column}" for column in given), "match", "listed", *_WHO[:3]),
-            *("hull_id", "listed_on", "leads", "authorised", "also_on", "candidates"),
+            *("row", "listed", "match", *_WHO[:3], "hull_id"),
+            *("listed_on", "leads", "authorised", "also_on", "candidates"),
             *("confirmation_count", "risk_score", "risk_reasons", "problems", "caveats"),
+            *(f"given_{column}" for column in given),
         ),
     )
 

@@ -83,7 +83,7 @@ def screen(
         if fleet:
             answers = fleet_check.check(connection, versions, fleet, config.risk)
             if output:
-                _save(sheets.fleet(answers), output)
+                _save(sheets.fleet(fleet, answers, versions), output)
             if as_json:
                 print_json(wanted.cut(answers))
             else:
@@ -91,7 +91,7 @@ def screen(
         else:
             found = (screening.unconfirmed if leads else screening.hits)(connection, versions)
             if output:
-                _save(sheets.hits(found), output)
+                _save(sheets.with_lists(sheets.hits(found), versions), output)
             if as_json:
                 print_json(wanted.cut(found))
             elif leads and not output:

@@ -205,6 +205,29 @@ def test_the_answers_are_saved_with_their_evidence(waters, tmp_path, suffix):
     assert (unknown["given_name"], unknown["match"]) == ("Nobody", "cannot be identified")
 
 
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_the_answers_keep_the_users_columns_and_say_what_was_checked(waters, tmp_path, suffix):
+    file, output = tmp_path / "fleet.csv", tmp_path / f"answers.{suffix}"
+    file.write_text(f"Order,IMO,listed,your_listed,row,=A1\n007,{imo(2)},no,a,b,=1+1\n")
+    waters.cli("screen", file, "--on", "2025-07-01", "-o", output)
+    [line] = read_table(output.read_bytes()).drop("_row").to_dicts()
+    defused = "'" * (suffix == "csv")
+    assert list(line.items())[:8] == [
+        *[("row", "2"), ("Order", "007"), ("IMO", imo(2)), ("your_your_listed", "no")],
+        *[("your_listed", "a"), ("your_row", "b"), (f"{defused}=A1", f"{defused}=1+1")],
+        ("listed", "listed"),
+    ]
+    assert line["checked_for"] == "2025-07-01" < line["checked_on"]
+    assert line["checked_against"] == "iuu of 2025-06-01, 30 days old"
+
+
+def test_a_file_without_rows_gives_a_sheet_without_rows(waters, tmp_path):
+    (tmp_path / "fleet.csv").write_text("Order,IMO\n")
+    waters.cli("screen", tmp_path / "fleet.csv", "-o", tmp_path / "answers.csv")
+    [header] = (tmp_path / "answers.csv").read_text().splitlines()
+    assert header.startswith("row,Order,IMO,listed,")
+
+
 def test_hits_are_saved_a_line_for_each_pair(waters, tmp_path):
     waters.cli("screen", "-o", tmp_path / "hits.csv")
     lines = list(csv.DictReader((tmp_path / "hits.csv").read_text().splitlines()))
