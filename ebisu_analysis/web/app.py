@@ -12,8 +12,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ebisu_analysis.web import api, downloads, pages
-from ebisu_analysis.web.rendering import compile_templates, render
+from ebisu_analysis.web.rendering import render
 from ebisu_analysis.web.site import Site
+from ebisu_analysis.web.templating import compile_templates
 from ebisu_core import __version__
 from ebisu_core.api import Ebisu
 from ebisu_core.errors import ConfigError, EbisuError

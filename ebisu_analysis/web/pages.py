@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from ebisu_analysis import change_pages, conflicts
-from ebisu_analysis.dossier import SIDE_BY_SIDE, Dossier
+from ebisu_analysis.dossier import Dossier
 from ebisu_analysis.paging import Page, Paging
 from ebisu_analysis.web import api, drawing
 from ebisu_analysis.web.parameters import Source, TheSite
@@ -74,7 +74,7 @@ def search(request: Request, found: Annotated[api.Candidates, Depends(api.candid
 
 @router.get("/vessels/{reference}")
 def vessel(request: Request, hull: Annotated[Dossier, Depends(api.vessel)]) -> Response:
-    return render(request, "vessel", hull=hull, fields=SIDE_BY_SIDE, drawn=drawing.timeline(hull))
+    return render(request, "vessel", hull=hull)
 
 
 @router.get("/conflicts")

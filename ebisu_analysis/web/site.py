@@ -35,7 +35,8 @@ class _Slot:
 
 
 class Site:
-    def __init__(self, ebisu: Ebisu) -> None:
+    def __init__(self, ebisu: Ebisu, *, can_edit: bool = False) -> None:
+        self.can_edit = can_edit
         self.config = ebisu.config
         self.database = ebisu.database
         self._lock = Lock()
