@@ -59,6 +59,7 @@ class Filter:
     until: date | None = None
     min_risk: float | None = None
     vessel_ids: list[int] | None = None
+    batch_id: int | None = None
 
 
 def tally(connection: Connection, vessel_ids: list[int] | None = None) -> list[Tallied]:
@@ -138,6 +139,7 @@ def _batches(connection: Connection, wanted: Filter) -> list[_Batch]:
         "rfmo_shortname = :source": wanted.source,
         "data_date >= :since": wanted.since,
         "data_date <= :until": wanted.until,
+        "batch_id = :batch_id": wanted.batch_id,
     }
     return rows(
         connection,
@@ -148,6 +150,7 @@ def _batches(connection: Connection, wanted: Filter) -> list[_Batch]:
         source=wanted.source,
         since=str(wanted.since),
         until=str(wanted.until),
+        batch_id=wanted.batch_id,
     )
 
 
@@ -185,10 +188,11 @@ def _in_order(connection: Connection, change_ids: list[int]) -> list[CitedChange
 
 
 def over_time(connection: Connection, source: str | None = None, most: int = 30) -> list[Period]:
-    """How many changes each data date brought, or each month if there are over `most` dates."""
+    """How many changes each data date brought or, past `most` of those, each month or year."""
     batches = _batches(connection, Filter(source))
-    by_month = len({batch["data_date"] for batch in batches}) > most
-    periods = grouped(batches, lambda batch: batch["data_date"][: 7 if by_month else None])
+    dates = [batch["data_date"] for batch in batches]
+    length = next((n for n in (10, 7) if len({day[:n] for day in dates}) <= most), 4)
+    periods = grouped(batches, lambda batch: batch["data_date"][:length])
     return [
         Period(
             period=period,
@@ -200,4 +204,4 @@ def over_time(connection: Connection, source: str | None = None, most: int = 30)
             high_risk=sum(batch["high_risk"] for batch in group),
         )
         for period, group in periods.items()
-    ][-most:]
+    ]

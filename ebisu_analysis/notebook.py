@@ -20,6 +20,7 @@ class Note(TypedDict):
 
 class Written(TypedDict):
     is_watched: bool
+    watched_at: str | None
     watch_reason: str | None
     tags: list[str]
     notes: list[Note]
@@ -37,7 +38,7 @@ class NotedHull(Written):
     sources: list[str]
 
 
-BLANK = Written(is_watched=False, watch_reason=None, tags=[], notes=[])
+BLANK = Written(is_watched=False, watched_at=None, watch_reason=None, tags=[], notes=[])
 
 
 def written(connection: Connection, hull_id: str | None = None) -> dict[str, Written]:
@@ -47,6 +48,7 @@ def written(connection: Connection, hull_id: str | None = None) -> dict[str, Wri
     return {
         hull: Written(
             is_watched=hull in watches,
+            watched_at=max((w["created_at"] for w in watches.get(hull, ())), default=None),
             watch_reason="; ".join(distinct(w["reason"] for w in watches.get(hull, ()))) or None,
             tags=sorted({row["tag"] for row in tags.get(hull, ())}),
             notes=[

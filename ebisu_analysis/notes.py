@@ -32,6 +32,7 @@ class StoredTag(Attached):
 class StoredWatch(Attached):
     watch_id: int
     reason: str | None
+    created_at: Time
 
 
 def notes_by_hull(connection: Connection) -> dict[str, list[StoredNote]]:

@@ -26,6 +26,11 @@ class Paging:
         size = self.size or len(everything)
         return list(everything[(self.page - 1) * size : self.page * size])
 
+    def window(self, total: int) -> dict[str, int]:
+        """The values for `LIMIT :size OFFSET :skipped`."""
+        size = self.size or total
+        return {"size": size, "skipped": (self.page - 1) * size}
+
     def of(self, items: list[Item], total: int) -> Page[Item]:
         return Page(items, total, self.page, max(1, -(-total // self.size)) if self.size else 1)
 

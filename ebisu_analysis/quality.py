@@ -53,9 +53,7 @@ class _Origin(TypedDict):
 def over_time(connection: Connection, source: str | None = None, last: int = 12) -> list[Quality]:
     """A row for each of the `last` batches of each source, oldest first."""
     histories = grouped(batches.standing(connection, source), lambda batch: batch["source"])
-    shared = _shared_hulls(connection)
-    sources = rows(connection, _Origin, "SELECT source_id, origin FROM original_sources_vessels")
-    origins = {row["source_id"]: row["origin"] for row in sources}
+    shared, origins = _shared_hulls(connection), _origins(connection)
     return [
         {
             "source": batch["source"],
@@ -78,6 +76,17 @@ def over_time(connection: Connection, source: str | None = None, last: int = 12)
     ]
 
 
+def compared(connection: Connection, batch: batches.Batch) -> dict[str, bool]:
+    """The IMO numbers behind a batch's agreement, and whether each agrees. The others are first."""
+    found = _compared(batch, _shared_hulls(connection), _origins(connection))
+    return dict(found.sort("agrees", "imo").iter_rows())
+
+
+def _origins(connection: Connection) -> dict[int, str]:
+    sources = rows(connection, _Origin, "SELECT source_id, origin FROM original_sources_vessels")
+    return {row["source_id"]: row["origin"] for row in sources}
+
+
 def _shared_hulls(connection: Connection) -> pl.DataFrame:
     """Each span of each identity whose IMO number several sources have, or had."""
     query = f"""SELECT f.report_id / {BLOCK}, f.imo, f.vessel_key_hash, p.since, p.until
@@ -87,7 +96,14 @@ def _shared_hulls(connection: Connection) -> pl.DataFrame:
 
 
 def _agreement(batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, str]) -> _Agreement:
-    """Of its hulls that other origins had on its data date, the share whose identity one had."""
+    agrees = _compared(batch, spans, origins)["agrees"]
+    return {"hulls_compared": len(agrees), "agreement": _share(int(agrees.sum()), len(agrees))}
+
+
+def _compared(
+    batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, str]
+) -> pl.DataFrame:
+    """Its hulls that other origins had on its data date, and whether one had their identity."""
 
     def standing(source_ids: list[int], moment: int) -> pl.DataFrame:
         lasted = (pl.col("until") > moment).fill_null(True)
@@ -98,10 +114,8 @@ def _agreement(batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, 
     others = [key for key, origin in origins.items() if origin != origins[batch["source_id"]]]
     ours = standing([batch["source_id"]], batch["moment"])
     theirs = standing(others, end_of(date.fromisoformat(batch["data_date"])))
-    compared, agreeing = (
-        ours.join(theirs, on=alike, how="semi")["imo"].n_unique() for alike in ("imo", "identity")
-    )
-    return {"hulls_compared": compared, "agreement": _share(agreeing, compared)}
+    judged = ours.with_columns(agrees=pl.col("identity").is_in(theirs["identity"].implode()))
+    return judged.join(theirs, on="imo", how="semi").group_by("imo").agg(pl.any("agrees"))
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 from sqlalchemy import Connection, delete, insert
 
-from ebisu_analysis import reports, vessels
+from ebisu_analysis import vessels
 from ebisu_analysis.paging import ALL, Page, Paging
-from ebisu_analysis.versions import Versions
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries import hulls
 from ebisu_core.store import hull_members, membership
@@ -122,6 +121,5 @@ def _checked(connection: Connection, given: str) -> str:
 
 
 def _described(connection: Connection, vessel_ids: Iterable[int]) -> dict[int, vessels.Brief]:
-    versions = Versions.on(connection)
-    found = vessels.by_vessel(reports.find(connection, versions, "vessel_id", vessel_ids), versions)
+    found = vessels.with_ids(connection, vessel_ids)
     return {vessel_id: vessels.brief(vessel) for vessel_id, vessel in found.items()}

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, Literal, TypedDict, get_args
 
 import polars as pl
+from sqlalchemy import Connection
 
 from ebisu_analysis import caveats, past_days
 from ebisu_analysis.past_days import Answer
-from ebisu_analysis.reports import Evidence, Period, Report, Stated, dates, is_withdrawn
+from ebisu_analysis.reports import Evidence, Period, Report, Stated, dates, find, is_withdrawn
 from ebisu_analysis.versions import Categorised, Checked, Versions, is_baddie
 from ebisu_core.queries.typed import Day, distinct, grouped, only
 from ebisu_core.store.in_force import NO_END
@@ -66,6 +67,12 @@ def each(histories: Sequence[list[Report]], versions: Versions) -> list[Vessel]:
 
 def by_vessel(reports: Iterable[Report], versions: Versions) -> dict[int, Vessel]:
     return {vessel["vessel_id"]: vessel for vessel in each(histories(reports), versions)}
+
+
+def with_ids(connection: Connection, vessel_ids: Iterable[int]) -> dict[int, Vessel]:
+    """As the current versions have them."""
+    versions = Versions.on(connection)
+    return by_vessel(find(connection, versions, "vessel_id", vessel_ids), versions)
 
 
 def histories(reports: Iterable[Report]) -> list[list[Report]]:
