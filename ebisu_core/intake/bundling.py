@@ -1,19 +1,13 @@
 """Sorts the files that come in into versions, for a source whose list has several parts."""
 
-import io
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from ebisu_core import limits
 from ebisu_core.contract.files import File, date_of
 from ebisu_core.contract.parts import Bundle, Part
 from ebisu_core.errors import Refused, suggest
-
-_CLUTTER = re.compile(r"/$|(^|/)(__MACOSX/|\.|read_?me|licen[cs]e(\.|$))", re.IGNORECASE)
-#: A workbook is a zip too.
-_OF_WORKBOOKS = {"[Content_Types].xml", "mimetype"}
+from ebisu_core.intake import archives
 
 
 def part_of(parts: Sequence[Part], file_name: str) -> Part | None:
@@ -99,31 +93,10 @@ def _is_zip(file: File) -> bool:
 
 def _members(file: File) -> list[File]:
     """The files in a zip that holds several."""
-    import zipfile
-    import zlib
-
-    if not file.data.startswith(b"PK\x03\x04"):
+    if not file.data.startswith(archives.ZIP):
         return []
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(file.data))
-        members = [each for each in archive.infolist() if not _CLUTTER.search(each.filename)]
-        if len(members) < 2 or _OF_WORKBOOKS.intersection(archive.namelist()):
-            return []
-        if sum(member.file_size for member in members) > limits.FILE_BYTES:
-            raise Refused(f"the zip unpacks to more than {limits.FILE_BYTES:,} bytes, the limit")
-        # Python bounds what it unpacks only for these two methods, and only if given a size.
-        if {member.compress_type for member in members} - {
-            zipfile.ZIP_STORED,
-            zipfile.ZIP_DEFLATED,
-        }:
-            raise Refused("the zip uses an unusual compression method; unpack it first")
-        return [
-            File(
-                PurePosixPath(member.filename).name,
-                archive.open(member).read(member.file_size + 1),
-                file.origin,
-            )
-            for member in members
-        ]
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
-        raise Refused("the zip is damaged, cut off or protected by a password") from None
+    archive = archives.Zip(file.data)
+    if len(archive.names) < 2 or archive.is_document or archive.is_workbook:
+        return []
+    members = zip(archive.names, archive.files(), strict=True)
+    return [File(PurePosixPath(name).name, data, file.origin) for name, data in members]

@@ -30,12 +30,12 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pl.DataFrame:
-    """Read CSV, TSV, Excel or JSON, zipped or not: row numbers, then a text column per header.
+    """Read CSV, Excel, JSON, HTML or XML, packed or not: row numbers, then a column per header.
 
     `expected` headers, or a test for them, help to find the separator, the sheet and the header
     row; none is required.
-    `header` names the columns of a file that has no header row. `sheet` names a workbook's sheet
-    or a JSON object's array, and is ignored for a file that has neither.
+    `header` names the columns of a file that has no header row. `sheet` names one of several
+    tables, and is ignored for a file that cannot have several.
     """
     wanted = Wanted(expected, header, complete=callable(expected))
     return checked_cells(choose(find_tables(data, wanted, encoding), wanted, sheet), wanted)

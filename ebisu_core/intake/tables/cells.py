@@ -33,6 +33,13 @@ def to_cells(rows: pl.DataFrame | Iterable[Mapping[str, object]]) -> pl.DataFram
     return tidy(pl.DataFrame([numbers.alias(ROW), *texts]))
 
 
+def as_row(record: dict[str, object]) -> dict[str, object]:
+    """A space, which is trimmed later, keeps a published key from being taken for row numbers."""
+    if ROW not in record:
+        return record
+    return {f"{key} " if key == ROW else key: value for key, value in record.items()}
+
+
 def tidy(frame: pl.DataFrame, *, plain: bool = False) -> pl.DataFrame:
     """Apply the cell rules to row numbers and text. `plain` vouches that no cell has CR or NUL."""
     if frame.width == 1 or frame.is_empty():

@@ -1,5 +1,7 @@
 """Which of a file's tables is the list, and whether its cells can be trusted."""
 
+from itertools import islice
+
 import polars as pl
 
 from ebisu_core.errors import Refused, suggest
@@ -23,12 +25,21 @@ def choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
     # Half of the headers are enough: a list may be split, or continue with fewer columns.
     enough = max(wanted.fit(best.headers) / 2, 1)
     alike = (each for each in tables if each is not best and wanted.fit(each.headers) >= enough)
-    if rivals := [table for table in alike if len(table.read())]:
+    apart = (table for table in alike if not _are_one_list(best, table, wanted))
+    if rivals := list(islice((table for table in apart if len(table.read())), 4)):
         listed = " and ".join(
-            repr(table.name) + " (hidden)" * table.hidden for table in [best, *rivals[:4]]
+            repr(table.name) + " (hidden)" * table.hidden for table in [best, *rivals]
         )
         raise Refused(f"the sheets {listed} could each be the list; set `sheet` to the one to read")
     return best
+
+
+def _are_one_list(best: Table, other: Table, wanted: Wanted) -> bool:
+    """An XML record's owners have names and ids too, and so may the document around it."""
+    outer, inner = sorted((best, other), key=lambda table: len(table.path))
+    if not outer.path or inner.path[: len(outer.path)] != outer.path:
+        return False
+    return bool(outer.size) or wanted.fit(best.headers) > wanted.fit(other.headers)
 
 
 def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:

@@ -10,9 +10,8 @@ import polars as pl
 
 from ebisu_core import limits
 from ebisu_core.errors import Refused
-from ebisu_core.intake.tables.cells import to_cells
+from ebisu_core.intake.tables.cells import as_row, to_cells
 from ebisu_core.intake.tables.headers import Table, Wanted
-from ebisu_core.text import ROW
 
 _SPACE = re.compile(r"[\s\x1a]*")
 _TOO_DEEP = f"the JSON is nested more than {limits.NESTING} deep, which is the limit"
@@ -87,8 +86,7 @@ def _row(number: int, item: object) -> dict[str, object]:
         return {}
     if not isinstance(item, dict):
         raise Refused(f"item {number} of the JSON is not an object")
-    # The space, which is trimmed later, keeps a published key from being taken for row numbers.
-    return {f"{key} " if key == ROW else key: _cell(value) for key, value in item.items()}
+    return as_row({key: _cell(value) for key, value in item.items()})
 
 
 def _cell(value: object) -> str | None:

@@ -49,6 +49,8 @@ class Table:
     from_1904: bool = False
     #: Records may leave out the keys that they have no value for, as in JSON.
     omits_empty: bool = False
+    #: In XML, the elements that lead to its records. One table may lie inside another.
+    path: tuple[str, ...] = ()
     #: The encoding, if neither the bytes nor the caller vouched for it.
     assumed_encoding: str | None = None
 

@@ -115,9 +115,9 @@ def test_every_ordinary_form_gives_the_same_table(form: str, expected: tuple[str
 REFUSED: list[tuple[bytes | str, str]] = [
     (b"", "the file is empty"),
     (b"\xef\xbb\xbf \r\n\x1a", "the file is empty"),
-    ("\n<!DOCTYPE html><title>404 Not Found</title>", "HTML or XML page.*404 Not Found"),
-    ('<?xml version="1.0"?><a/>', "HTML or XML page"),
-    ("<table border=1><tr>", "HTML or XML page"),
+    ("\n<!DOCTYPE html><title>404 Not Found</title>", "HTML page.*404 Not Found"),
+    ('<?xml version="1.0"?><a/>', "XML page with no records"),
+    ("<table border=1><tr>", "HTML page"),
     (b"%PDF-1.4\n", "is a PDF"),
     (bytes(range(128)), "binary"),
     (bytes(range(256)), "binary"),
