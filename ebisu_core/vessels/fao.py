@@ -5,7 +5,7 @@ International Standard Statistical Classification of Fishery Vessels (ISSCFV, 20
 Gear (ISSCFG, 2016). Registries mix these with the editions of 1984 and 1980. An older code that
 was only renamed gives the current one (`ZO` is `RT`); one that says more than any current code is
 kept (`LLT`, a tuna longliner). So are the two gears that the EU adds, `PUK` and `PUL`. Each table
-has a code, its label, and the other spellings in use.
+has a code, its label, the other spellings in use, and its names in Spanish, Portuguese and French.
 """
 
 import csv
@@ -13,16 +13,18 @@ import re
 from functools import cache
 from pathlib import Path
 
+from anyascii import anyascii
+
 _VESSEL_TYPES = "isscfv.csv"
 _GEARS = "isscfg.csv"
 
 # A comma in brackets, or in "Barriers, fences, weirs, etc." or "..., nei", is part of a label.
-_SEPARATOR = re.compile(r"(?i)[;\n]|,(?![^()]*\))(?! *(?:fences|weirs|etc|nei|not specified)\b)")
+_SEPARATOR = re.compile(r"(?i)[;|\n]|,(?![^()]*\))(?! *(?:fences|weirs|etc|nei|not specified)\b)")
 _LABEL_AND_CODE = re.compile(r"(.+?) *\(([A-Z][A-Z0-9]{1,3})\)", re.IGNORECASE)
 _NOT_ELSEWHERE_INCLUDED = re.compile(
     r"\b(?:n\.e\.i|not specified|unspecified|not elsewhere (?:included|identified))\b"
 )
-_FILLERS = {"and", "type", "vessel"}
+_FILLERS = {"and", "type", "vessel", "de", "buque", "navire", "navio"}
 
 
 def vessel_type(text: str) -> str | None:
@@ -81,13 +83,13 @@ def _readings(text: str) -> list[str]:
         return [text, *match.groups()]
     # SPRFMO gives the whole path: "07.2.0 - Liners - Longliners".
     # The number is no help, since each edition numbers differently.
-    path = re.split(" [-–—] ", text)
+    path = re.split(" [-–—] |^[0-9.]+ ", text)
     return [" ".join(path[start:]) for start in range(len(path))]
 
 
 def _key(label: str) -> str:
-    """A label without case, plurals, punctuation or spacing."""
-    words = re.findall(r"[^\W_]+", _NOT_ELSEWHERE_INCLUDED.sub("nei", label.lower()))
+    """A label without case, accents, plurals, punctuation or spacing."""
+    words = re.findall(r"[^\W_]+", _NOT_ELSEWHERE_INCLUDED.sub("nei", anyascii(label).lower()))
     singular = (word.removesuffix("s") if len(word) > 3 else word for word in words)
     return "".join(word for word in singular if word not in _FILLERS)
 
@@ -97,7 +99,12 @@ def _codes(table: str) -> dict[str, str]:
     return {
         _key(spelling): row["code"]
         for row in _rows(table)
-        for spelling in (row["code"], row["label"], *row["spellings"].split("|"))
+        for spelling in (
+            row["code"],
+            row["label"],
+            *row["spellings"].split("|"),
+            *row["translations"].split("|"),
+        )
         if spelling
     }
 

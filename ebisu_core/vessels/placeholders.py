@@ -15,10 +15,11 @@ _LONGEST = 100
 _ANYWHERE = (
     "none|noneknown|nil|null|nan|unknown|unk|notknown|notavailable|notapplicable|notspecified"
     "|notprovided|noneidentified|nodata|blank|pending|tba|tbd"
+    "|desconocido|desconhecido|inconnu|noaplica|sindatos?|nãoinformado|naoinformado"
 )
 # Two letters can be real: NA is Namibia and NE is Niger, and either could be a name.
 _BY_KIND: dict[Kind, str] = {
-    "name": "noname|unnamed|sinnombre",
+    "name": "noname|unnamed|sinnombre|semnome|sansnom",
     "names": "na|no|non|0|noname|unnamed",
     "flag": "x{2,3}",
     "flags": "na|no|non|0|x{2,3}",

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import partial
 
 import polars as pl
+from anyascii import anyascii
 
 from ebisu_core import limits
 from ebisu_core.text import fold
@@ -26,12 +27,21 @@ from ebisu_core.vessels.fields import PERIOD_FIELDS, Kind
 from ebisu_core.vessels.flags import flag, member
 from ebisu_core.vessels.placeholders import is_placeholder
 
-_YES = "yes y true t 1"
-_NO = "no n false f 0"
+# English, then Spanish, Portuguese and French: patterns of words without accents or spaces.
+_YES = "yes y true t 1 si sim oui vrai verdadero verdadeiro"
+_NO = "no n false f 0 nao non faux falso"
+_IN_FORCE = (
+    "(activ|ativ|autorizad|habilitad|aprobad|aprovad|deferid|valid)[oa] vigente (en|em)vigor alta "
+    "actif active (autorise|agree)e? valide envigueur"
+)
 _STATUSES = {
-    "active": f"{_YES} active approved authorised authorized current listed valid licensed",
+    "active": f"{_YES} approved authorised authorized current listed valid licensed {_IN_FORCE}",
     "withdrawn": f"{_NO} withdrawn inactive deleted delisted deregistered removed revoked "
-    "cancelled suspended expired sunk scrapped",
+    "cancelled suspended expired sunk scrapped "
+    "(inactiv|inativ|cancelad|suspendid|suspens|vencid|caducad|expirad|revocad|revogad|anulad"
+    "|retirad|indeferid|inhabilitad|baixad|hundid|naufragad|desguazad)[oa] (dad[oa])?(de)?baja "
+    "inactif (radie|retire|suspendu|expire|annule|revoque|perime|echu|demoli|coule)e? "
+    f"(no|nao|non)({_IN_FORCE.replace(' ', '|')})",
 }
 # The comma in `ALFA NO, 1` is a slip for a full stop, and the slash in `F/V` is no divider.
 _BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
@@ -130,12 +140,12 @@ def _year(text: str) -> int:
 
 
 def _choice(meanings: dict[str, str]) -> Callable[[str], str]:
-    words = {word: meaning for meaning, spellings in meanings.items() for word in spellings.split()}
-
     def choose(text: str) -> str:
-        if fold(text) not in words:
-            raise ValueError(f"neither {' nor '.join(map(repr, meanings))}; add it to `lookups`")
-        return words[fold(text)]
+        word = anyascii(fold(text))
+        for meaning, spellings in meanings.items():
+            if re.fullmatch(spellings.replace(" ", "|"), word):
+                return meaning
+        raise ValueError(f"neither {' nor '.join(map(repr, meanings))}; add it to `lookups`")
 
     return choose
 

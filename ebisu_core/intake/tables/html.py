@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
 from lxml import etree
 
@@ -67,7 +68,8 @@ def _could_be_a_list(found: _Found, wanted: Wanted, in_trouble: bool) -> bool:
 
 def _read(data: bytes, wanted: Wanted) -> "_Page":
     page = _Page(wanted)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True)
+    # The stubs ask for every callback, and lxml for none.
+    parser = etree.HTMLParser(target=cast("Any", page), encoding="utf-8", no_network=True)
     for start in range(0, len(data), limits.MB):
         parser.feed(data[start : start + limits.MB])
     parser.feed(f"<{_END}>".encode())

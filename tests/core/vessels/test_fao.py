@@ -28,7 +28,7 @@ def test_every_spelling_in_a_table_gives_its_own_code(
     table: str, read: Callable[[str], str | None]
 ) -> None:
     for row in rows(Path(fao.__file__).with_name(table)):
-        for spelling in filter(None, [row["code"], row["label"], *row["spellings"].split("|")]):
+        for spelling in filter(None, "|".join(row.values()).split("|")):
             assert read(spelling) == read(spelling.upper()) == row["code"], spelling
 
 
