@@ -19,11 +19,11 @@ _NUMBER = re.compile(r"(-?)0*([0-9]+)(?:[.,]([0-9]*?)0*)?")
 class Condition(Column):
     """A Column that gives True where each cell is as asked. Unlike others, it judges empty ones."""
 
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, *, optional: bool = False) -> None:
         if not conditions:
             raise PluginError("a condition needs a header and a value, as in {'Type': 'Vessel'}")
         self._tests = [_Test(header, asked) for header, asked in conditions.items()]
-        super().__init__(*conditions, convert=self.holds)
+        super().__init__(*conditions, convert=self.holds, optional=optional)
 
     def holds(self, *cells: str | None) -> bool:
         return all(test.holds(cell or "") for test, cell in zip(self._tests, cells, strict=True))
@@ -32,12 +32,13 @@ class Condition(Column):
         return " and ".join(test.said for test in self._tests)
 
 
-def where(conditions: Conditions) -> Condition:
+def where(conditions: Conditions, *, optional: bool = False) -> Condition:
     """The rows that have these values, as in `{"Type": ["Vessel", "Ship"], "IMO": {"not": ""}}`.
 
     Case, spacing and punctuation do not count. `*` matches anything, and `""` an empty cell.
+    If `optional`, a file may lack the columns, which then count as empty.
     """
-    return Condition(conditions)
+    return Condition(conditions, optional=optional)
 
 
 class _Test:

@@ -50,8 +50,11 @@ class Nested(Column):
         self._where = Condition(where) if where else None
         self._each = convert
 
+    def picks(self, key: str) -> bool:
+        return any(_path(key) == [*self._route, *path] for path in self._paths.values())
+
     def without(self, cell: str) -> str | None:
-        """The cell, less the keys that this picks. One that holds no records is all withheld."""
+        """The cell, less the keys that this picks. One that is no JSON is all withheld."""
         document = _loaded(cell)
         if isinstance(document, str) or not all(self._paths.values()):
             return None

@@ -35,11 +35,16 @@ def without_withheld(rows: pl.DataFrame, withheld: Sequence[str | Column]) -> pl
     for what in withheld:
         column = what if isinstance(what, Column) else Column(what)
         named = {fold(spelling) for spellings in column.headers for spelling in spellings}
-        for header in (name for name in rows.columns if name != ROW and fold(name) in named):
-            rest = repeated(None, len(rows))
-            if isinstance(column, Nested):
-                rest = per_distinct(rows[header], each(column.without))["value"]
-            rows = rows.with_columns(rest.alias(header))
+        nested = column if isinstance(column, Nested) else None
+        for header in (name for name in rows.columns if name != ROW):
+            # XML gives an attribute a column of its own, such as `owner.id`.
+            outer, _, key = header.partition(".")
+            is_key = fold(outer) in named and key[:1].strip() and (not nested or nested.picks(key))
+            if nested and fold(header) in named:
+                rest = per_distinct(rows[header], each(nested.without))["value"]
+                rows = rows.with_columns(rest.alias(header))
+            elif is_key or fold(header) in named:
+                rows = rows.with_columns(repeated(None, len(rows)).alias(header))
     return rows
 
 

@@ -68,6 +68,14 @@ def test_a_withheld_value_is_in_no_stored_row(lite):
     assert not any(secret in stored for secret in (PERSON["id"], "02029954321", "X7654321"))
 
 
+def test_a_withheld_attribute_of_xml_is_in_no_stored_row(lite):
+    declare(lite, withheld=[{"column": "owner", "pick": "id"}])
+    record = '<v id="R1" name="ALFA"><owner id="01019912345" city="Alta">Ada</owner></v>'
+    lite.load(f"<list>{record}</list>", "2025-01-01")
+    [(cells,)] = lite.sql("SELECT cells FROM reports")
+    assert ("Alta" in cells, "01019912345" in cells) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("cell", "pick", "said"),
     [('{"home": {"city": "Vik"}}', "home", "pick one of 'city'"), ("Alfa", "name", "plain value")],
