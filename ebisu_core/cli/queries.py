@@ -1,6 +1,7 @@
 """The commands that show what is stored."""
 
 from datetime import date
+from pathlib import Path
 
 import click
 
@@ -8,6 +9,7 @@ from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, Day, any_source, json_option, one_source, pass_app
 from ebisu_core.cli.output import Columns, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
+from ebisu_core.text import count
 
 _CELLS = {"change": "change_type", "vessel": "name", "column": "column", "old": "old", "new": "new"}
 
@@ -53,21 +55,74 @@ def problems(app: App, source: str | None, batch: int | None, as_json: bool) -> 
     show(found, tables.PROBLEMS, as_json=as_json, empty="No problems.")
 
 
+def _flag(given: str) -> str:
+    from ebisu_core.vessels import flags
+
+    try:
+        return flags.flag(given)
+    except ValueError as error:
+        raise ValueError(f"{given!r}: {error}. Give a code such as PAN, or a name.") from None
+
+
 @click.command()
 @any_source
 @click.option("--since", type=Day(), help="From this data date on.")
+@click.option("--until", type=Day(), help="Up to this data date.")
+@click.option(
+    "--type",
+    "change_type",
+    type=click.Choice(["NEW", "UPDATED", "REMOVED"], case_sensitive=False),
+    help="Only changes of this type.",
+)
+@click.option(
+    "--flag", type=_flag, metavar="COUNTRY", help="Only vessels that have this flag, or left it."
+)
 @click.option("--min-risk", type=click.FloatRange(0, 1), help="0.5 and up is high.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write them to a .csv or .xlsx file.",
+)
 @json_option
 @pass_app
 def changes(
-    app: App, source: str | None, since: date | None, min_risk: float | None, as_json: bool
+    app: App,
+    source: str | None,
+    since: date | None,
+    until: date | None,
+    change_type: str | None,
+    flag: str | None,
+    min_risk: float | None,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """New, updated and removed vessels, with their risk."""
-    from ebisu_core.queries import changes
+    from ebisu_core.queries import changes, formats
 
+    if since and until and until < since:
+        raise ConfigError(f"--until {until} is before --since {since}")
+    if output and as_json:
+        raise ConfigError("-o writes a spreadsheet, and --json prints: give one of them")
     with app.reading(source) as connection:
-        found = changes.logged(connection, source=source, since=since, min_risk=min_risk)
-        show(found, tables.CHANGES, as_json=as_json, empty="No changes.")
+        logged = changes.logged(
+            connection,
+            source=source,
+            since=since,
+            until=until,
+            change_type=change_type,
+            min_risk=min_risk,
+        )
+        found = (change for change in logged if not flag or changes.flew(change, flag))
+        if output:
+            from ebisu_core.queries import change_sheet
+
+            app.check_output(output)
+            frames = change_sheet.frames(connection, found)
+            written = formats.save(frames, formats.sheet_for(output), output)
+            say(f"Wrote {count(written, 'change')} to {output}", err=True)
+        else:
+            show(found, tables.CHANGES, as_json=as_json, empty="No changes.")
 
 
 @click.command()

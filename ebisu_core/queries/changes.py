@@ -47,6 +47,8 @@ def logged(
     *,
     source: str | None = None,
     since: date | None = None,
+    until: date | None = None,
+    change_type: str | None = None,
     min_risk: float | None = None,
     batch_id: int | None = None,
     vessel_ids: list[int] | None = None,
@@ -55,6 +57,8 @@ def logged(
     conditions = {
         "source = :source": source,
         "as_of >= :since": since,
+        "as_of <= :until": until,
+        "change_type = :change_type": change_type,
         "risk_score >= :min_risk": min_risk,
         "current_batch_id = :batch_id": batch_id,
         dialect_of(connection).among_ids.format("vessel_id", ":vessel_ids"): vessel_ids,
@@ -70,10 +74,17 @@ def logged(
         ORDER BY as_of, source, moment, vessel_id""",
         source=source,
         since=since and str(since),
+        until=until and str(until),
+        change_type=change_type,
         min_risk=min_risk,
         batch_id=batch_id,
         vessel_ids=joined(vessel_ids),
     )
+
+
+def flew(change: Difference, flag: str) -> bool:
+    """A vessel that left a flag is as much that state's concern as one that took it."""
+    return flag in (change["flag"], *change["changed_fields"].get("flag", ()))
 
 
 def with_evidence(connection: Connection, change_ids: Iterable[int]) -> dict[int, CitedChange]:

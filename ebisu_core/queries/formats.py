@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from ebisu_core.contract.formats import Format
-from ebisu_core.errors import EbisuError
+from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.hookspecs import hookimpl
 from ebisu_core.vessels.fields import JSON_FIELDS
 
@@ -24,17 +25,24 @@ _WIDEST = 40
 
 def save(frames: Iterable[pl.DataFrame], format: Format, path: Path) -> int:
     """Writes a file whole or not at all. Gives the number of rows."""
+    with replacing(path) as file:
+        return write(frames, format, file)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
     if path.exists() and not path.is_file():
         with path.open("wb") as device:
-            return write(frames, format, device)
+            yield device
+        return
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
-            written = write(frames, format, file)
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    return written
 
 
 def write(frames: Iterable[pl.DataFrame], format: Format, file: BinaryIO) -> int:
@@ -83,35 +91,53 @@ def _parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
 
 def _xlsx(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     import polars as pl
+
+    write_workbook({"Sheet1": pl.concat(frames)}, file)
+
+
+def write_workbook(
+    tables: Mapping[str, pl.DataFrame], file: BinaryIO, *, in_memory: bool = False
+) -> None:
+    """A sheet for each table. Unless `in_memory`, the cells pass through temporary files."""
+    import polars as pl
     from xlsxwriter import Workbook
 
-    table = pl.concat(frames)
-    lengths = table.select(pl.max_horizontal(0, pl.col(pl.String).str.len_chars().max()))
-    if len(table) > _SHEET_ROWS or lengths.item() > _SHEET_CELL:
-        raise EbisuError(
-            f"a sheet holds {_SHEET_ROWS:,} rows, and a cell {_SHEET_CELL:,} characters: "
-            "use another format"
-        )
-    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-        sheet = workbook.add_worksheet()
+    for table in tables.values():
+        lengths = table.select(pl.max_horizontal(0, pl.col(pl.String).str.len_chars().max()))
+        if len(table) > _SHEET_ROWS or lengths.item() > _SHEET_CELL:
+            raise EbisuError(
+                f"a sheet holds {_SHEET_ROWS:,} rows, and a cell {_SHEET_CELL:,} characters: "
+                "use another format"
+            )
+    options = {"in_memory" if in_memory else "constant_memory": True, "use_zip64": True}
+    with Workbook(file, options) as workbook:
         bold = workbook.add_format({"bold": True})
-        for place, column in enumerate(table):
-            longest = max(map(len, map(str, [column.name, *column.head(100).drop_nulls()])))
-            sheet.set_column(place, place, min(longest + 3, _WIDEST))
-            sheet.write_string(0, place, column.name, bold)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(table), table.width - 1)
         # The generic `write` would take `=...` and `{=...}` for formulas.
-        by_type = {pl.String: sheet.write_string, pl.Boolean: sheet.write_boolean}
-        writers = [by_type.get(type(dtype), sheet.write_number) for dtype in table.dtypes]
-        for number, row in enumerate(table.iter_rows(), 1):
-            for place, value in enumerate(row):
-                if value is not None:
-                    writers[place](number, place, value)
+        for name, table in tables.items():
+            sheet = workbook.add_worksheet(name)
+            for place, column in enumerate(table):
+                longest = max(map(len, map(str, [column.name, *column.head(100).drop_nulls()])))
+                sheet.set_column(place, place, min(longest + 3, _WIDEST))
+                sheet.write_string(0, place, column.name, bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.width - 1)
+            by_type = {pl.String: sheet.write_string, pl.Boolean: sheet.write_boolean}
+            writers = [by_type.get(type(dtype), sheet.write_number) for dtype in table.dtypes]
+            for number, row in enumerate(table.iter_rows(), 1):
+                for place, value in enumerate(row):
+                    if value is not None:
+                        writers[place](number, place, value)
 
 
 CSV = Format("csv", _csv)
 XLSX = Format("xlsx", _xlsx, is_text=False)
+
+
+def sheet_for(path: Path, xlsx: Format = XLSX) -> Format:
+    """The kind of spreadsheet that `-o` names."""
+    if not (format := {".csv": CSV, ".xlsx": xlsx}.get(path.suffix.lower())):
+        raise ConfigError("-o takes a name that ends in .csv or .xlsx")
+    return format
 
 
 @hookimpl
