@@ -20,6 +20,15 @@ _BARE_IMO = re.compile(r"(?i)\W*(IMO\W*)?[0-9]{7}\W*")
 _ALSO_PAST = ("call_sign", "mmsi", "registration")
 
 
+class NoIdentifier(ConfigError):
+    def __init__(self, headers: list[str]) -> None:
+        super().__init__(
+            "found no column for an IMO number, a name or another identifier among "
+            f"{', '.join(map(repr, headers))}. Name one, as in --column imo=HEADER."
+        )
+        self.headers = headers
+
+
 @dataclass(frozen=True)
 class FleetRow:
     number: int
@@ -32,14 +41,20 @@ class FleetRow:
 class FleetFile:
     #: Each header that was read, and its field. The surest header of a field comes first.
     columns: list[tuple[str, str]]
-    unread: list[str]
     rows: list[FleetRow]
     #: Every column as it was given, after the rows' numbers under ROW.
     table: pl.DataFrame
 
+    @property
+    def headers(self) -> list[str]:
+        return self.table.drop(ROW).columns
+
+    @property
+    def unread(self) -> list[str]:
+        return [header for header in self.headers if header not in dict(self.columns)]
+
     def caveats(self) -> list[str]:
-        left = ", ".join(map(repr, self.unread))
-        return [f"Columns not read: {left}. --column says what one holds."] if left else []
+        return [f"Columns not read: {', '.join(map(repr, self.unread))}."] if self.unread else []
 
 
 def read(
@@ -48,8 +63,9 @@ def read(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
+    guess: bool = True,
 ) -> FleetFile:
-    """`named` gives a header and its field, for headers that are not common ones."""
+    """`named` gives a header and its field. With `guess`, common headers are read besides."""
     table_of = partial(read_table, data, sheet=sheet, encoding=encoding)
     try:
         table = table_of(expected=partial(_is_header, {fold(header) for header, _ in named}))
@@ -62,30 +78,28 @@ def read(
         table = table_of()
     table = without_margins(table)
     headers = [header for header in table.columns if header != ROW]
-    columns = _columns(headers, named)
+    columns = _columns(headers, named, given.FIELDS if guess else ())
     if all(field == "flag" for _, field in columns):
-        raise ConfigError(
-            "found no column for an IMO number, a name or another identifier among "
-            f"{', '.join(map(repr, headers))}. Name one, as in --column imo=HEADER."
-        )
+        raise NoIdentifier(headers)
     first = {field: header for header, field in reversed(columns)}
     cells = table.select(**{field: first[field] for field in given.FIELDS if field in first})
     rows = map(FleetRow, table[ROW], cells.to_dicts(), given.read(table.drop(ROW), columns))
-    unread = [header for header in headers if header not in dict(columns)]
-    return FleetFile(columns, unread, list(rows), table)
+    return FleetFile(columns, list(rows), table)
 
 
 def _is_header(named: set[str], cell: str) -> bool:
     return fold(cell) in named or any(vocabulary.names_only(name, cell) for name in given.FIELDS)
 
 
-def _columns(headers: list[str], named: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+def _columns(
+    headers: list[str], named: Sequence[tuple[str, str]], guessed: Sequence[str]
+) -> list[tuple[str, str]]:
     by_fold = {fold(header): header for header in reversed(headers)}
     for header, _ in named:
         if fold(header) not in by_fold:
             raise ConfigError(f"the file has no column {header!r}. {suggest(header, headers)}")
     columns = [(by_fold[fold(header)], field) for header, field in named]
-    for field in given.FIELDS:
+    for field in guessed:
         if field not in (name for _, name in named):
             ranks = _ranks(field, [header for header in headers if header not in dict(columns)])
             columns += [(header, field) for header in _chosen(field, ranks)]

@@ -1,6 +1,7 @@
 """Answers as flat tables, for `formats` to write."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import BinaryIO
 
 import polars as pl
 
@@ -13,6 +14,8 @@ from ebisu_analysis.reports import EVIDENCE
 from ebisu_analysis.screening import Hit
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
+from ebisu_core import Format
+from ebisu_core.queries import change_sheet, formats
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.typed import distinct
 from ebisu_core.text import ROW
@@ -28,8 +31,7 @@ def frame(found: Iterable[Mapping[str, object]], columns: Sequence[str]) -> pl.D
 
 
 def changes(found: Iterable[CitedChange]) -> pl.DataFrame:
-    columns = ("as_of", "source", "change_type", "vessel_id", "name", "imo", "flag")
-    return frame(found, (*columns, "risk_score", "risk_reasons", "changed_fields", *EVIDENCE[2:]))
+    return change_sheet.frame(found)
 
 
 def conflicts(found: Iterable[Described]) -> pl.DataFrame:
@@ -42,7 +44,7 @@ def conflicts(found: Iterable[Described]) -> pl.DataFrame:
     return frame(lines, ("conflict", "kind", "description", *_WHO, *EVIDENCE))
 
 
-def hits(found: Iterable[Hit]) -> pl.DataFrame:
+def hits(found: Iterable[Hit], versions: Versions) -> pl.DataFrame:
     """A line for each pair of a listing and another list's vessel. Leads have the same shape."""
     side = ("hull_id", *_WHO, "state", "in_force_until", "caveats", *EVIDENCE)
     lines = (
@@ -51,25 +53,44 @@ def hits(found: Iterable[Hit]) -> pl.DataFrame:
         for listed in hit["listed_on"]
         for other in hit["also_on"]
     )
-    return frame(lines, ("matched_on", "reasons", *(f"listed_{column}" for column in side), *side))
+    table = frame(lines, ("matched_on", "reasons", *(f"listed_{name}" for name in side), *side))
+    return _with_lists(table, versions)
 
 
 def fleet(file: FleetFile, answers: Sequence[Answer], versions: Versions) -> pl.DataFrame:
     """A line for each answer, in their order: the user's own cells, then what was found."""
-    found = with_lists(_answers(answers), versions)
+    found = _with_lists(_answers(answers), versions)
     own = file.table.rename({ROW: "row", **_renamed(file.table.columns, found.columns)})
     numbers = found.select(pl.col("row").cast(own["row"].dtype))
     return numbers.join(own, on="row", maintain_order="left").hstack(found.drop("row"))
 
 
-def with_lists(table: pl.DataFrame, versions: Versions) -> pl.DataFrame:
+def xlsx(versions: Versions) -> Format:
+    """A workbook that says what was checked even if nothing was found. It is made in memory."""
+
+    def write(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+        facts = [(name, line) for name, lines in _checked(versions).items() for line in lines]
+        checked = pl.DataFrame(facts, ["about", "value"], orient="row")
+        tables = {"answers": pl.concat(frames), "checked": checked}
+        formats.write_workbook(tables, file, in_memory=True)
+
+    return Format("xlsx", write, is_text=False)
+
+
+def _with_lists(table: pl.DataFrame, versions: Versions) -> pl.DataFrame:
     """Each line says when it was checked and against what, so that it can be handed on alone."""
-    lists = (f"{one['source']} of {vessels.dated(one)}" for one in versions.checked_against)
-    return table.with_columns(
-        checked_on=pl.lit(str(versions.today)),
-        checked_for=pl.lit(str(versions.day or "the current versions")),
-        checked_against=pl.lit("; ".join(lists) or "no IUU or sanctions list"),
-    )
+    facts = _checked(versions).items()
+    return table.with_columns(**{name: pl.lit(_cell(lines), pl.String) for name, lines in facts})
+
+
+def _checked(versions: Versions) -> dict[str, list[str]]:
+    lists = [f"{one['source']} of {vessels.dated(one)}" for one in versions.checked_against]
+    return {
+        "checked_on": [str(versions.today)],
+        "checked_for": [str(versions.day or "the current versions")],
+        "checked_against": lists or ["no IUU or sanctions list"],
+        "checked_caveats": versions.caveats(),
+    }
 
 
 def _renamed(headers: Sequence[str], ours: Sequence[str]) -> dict[str, str]:

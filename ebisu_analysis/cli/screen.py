@@ -19,6 +19,8 @@ from ebisu_core.text import count
 if TYPE_CHECKING:
     import polars as pl
 
+    from ebisu_analysis.versions import Versions
+
 
 @click.command()
 @click.argument(
@@ -64,26 +66,26 @@ def screen(
     """
     from ebisu_analysis import fleet_check, fleet_file, screening, sheets
     from ebisu_analysis.versions import Versions
+    from ebisu_core.queries import formats
 
     if (columns or sheet or encoding) if file is None else leads:
         raise ConfigError("--column, --sheet and --encoding go with a FILE, and --leads without")
-    if output and output.suffix.lower() not in (".csv", ".xlsx"):
-        raise ConfigError("-o takes a name that ends in .csv or .xlsx")
     if output:
+        formats.sheet_for(output)
         app.check_output(output, file)
     wanted, config = paging(page, as_json=as_json), app.ebisu.config
     fleet = None
     if file:
         fleet = fleet_file.read(file.read_bytes(), _named(columns), sheet=sheet, encoding=encoding)
         say(f"Read {', '.join(f'{f} from {header!r}' for header, f in fleet.columns)}.", err=True)
-        tables.warn(fleet.caveats())
+        tables.warn(f"{said} --column says what one holds." for said in fleet.caveats())
 
     with app.reading() as connection:
         versions = Versions.on(connection, day, config)
         if fleet:
             answers = fleet_check.check(connection, versions, fleet, config.risk)
             if output:
-                _save(sheets.fleet(fleet, answers, versions), output)
+                _save(sheets.fleet(fleet, answers, versions), versions, output)
             if as_json:
                 print_json(wanted.cut(answers))
             else:
@@ -91,7 +93,7 @@ def screen(
         else:
             found = (screening.unconfirmed if leads else screening.hits)(connection, versions)
             if output:
-                _save(sheets.with_lists(sheets.hits(found), versions), output)
+                _save(sheets.hits(found, versions), versions, output)
             if as_json:
                 print_json(wanted.cut(found))
             elif leads and not output:
@@ -116,9 +118,9 @@ def _named(columns: Sequence[str]) -> list[tuple[str, str]]:
     return named
 
 
-def _save(table: pl.DataFrame, output: Path) -> None:
+def _save(table: pl.DataFrame, versions: Versions, output: Path) -> None:
+    from ebisu_analysis import sheets
     from ebisu_core.queries import formats
 
-    format = formats.XLSX if output.suffix.lower() == ".xlsx" else formats.CSV
-    written = formats.save([table], format, output)
+    written = formats.save([table], formats.sheet_for(output, sheets.xlsx(versions)), output)
     say(f"Wrote {count(written, 'row')} to {output}", err=True)

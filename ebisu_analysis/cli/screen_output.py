@@ -25,11 +25,6 @@ _GUESSES = 3
 #: The summary names this many rows of each verdict.
 _NAMED_ROWS = 20
 
-_WORST_FIRST = (
-    *("listed", "unconfirmed lead", "formerly listed", "on a later list"),
-    *("unknown", "not listed"),
-)
-
 _ANSWERS: Columns[Answer] = {
     "row": "row",
     "you gave": lambda row: " ".join(filter(None, row["given"].values())),
@@ -62,7 +57,9 @@ def print_first_leads(leads: Sequence[Hit]) -> None:
 
 def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
     """The rows of one page, if any is wanted; then what the whole file comes to."""
-    ranked = sorted(answers, key=lambda answer: _WORST_FIRST.index(answer["listed"]))
+    from ebisu_analysis.verdicts import WORST_FIRST
+
+    ranked = sorted(answers, key=lambda answer: WORST_FIRST.index(answer["listed"]))
     if wanted:
         page = wanted.through(ranked)
         print_table(page.items, _ANSWERS, empty="No rows.")
@@ -77,13 +74,12 @@ def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
     matches = Counter(answer["match"] for answer in answers).most_common()
     tally = ", ".join(f"{number:,} {match}" for match, number in matches)
     tables.heading(f"{count(len(answers), 'row')}: {tally or 'none'}")
-    for verdict in _WORST_FIRST:
+    for verdict in WORST_FIRST:
         if rows := [str(answer["row"]) for answer in answers if answer["listed"] == verdict]:
-            _say_verdict(verdict, rows)
+            _say_verdict(verdict, rows, is_alarm=verdict in WORST_FIRST[:2])
 
 
-def _say_verdict(verdict: str, rows: list[str]) -> None:
-    is_alarm = verdict in _WORST_FIRST[:2]
+def _say_verdict(verdict: str, rows: list[str], *, is_alarm: bool) -> None:
     which = f"{', '.join(rows[:_NAMED_ROWS])}{' and more' * (len(rows) > _NAMED_ROWS)}"
     named = "" if verdict == "not listed" else f" (row{'s' * (len(rows) > 1)} {which})"
     say(f"  {verdict.upper() if is_alarm else verdict}: {len(rows):,}{named}", bold=is_alarm)

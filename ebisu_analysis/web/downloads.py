@@ -9,6 +9,7 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
 from ebisu_analysis import change_pages, conflicts, sheets
+from ebisu_analysis.versions import Versions
 from ebisu_analysis.web.parameters import ChangeFilter, Day, Kind, Leads, Source, TheSite
 from ebisu_core.queries import export, formats
 
@@ -41,7 +42,8 @@ def screening_csv(site: TheSite, on: Day = None, leads: Leads = False) -> Csv:
     """A line for each pair of a listing and a vessel on another list."""
     with site.reading() as connection:
         found = site.screening(connection, on, leads=leads)
-    return _download("leads" if leads else "hits", [sheets.hits(found)])
+        versions = Versions.on(connection, on, site.config)
+    return _download("leads" if leads else "hits", [sheets.hits(found, versions)])
 
 
 @router.get("/vessels.csv")

@@ -210,7 +210,11 @@ def test_the_answers_keep_the_users_columns_and_say_what_was_checked(waters, tmp
     file, output = tmp_path / "fleet.csv", tmp_path / f"answers.{suffix}"
     file.write_text(f"Order,IMO,listed,your_listed,row,=A1\n007,{imo(2)},no,a,b,=1+1\n")
     waters.cli("screen", file, "--on", "2025-07-01", "-o", output)
-    [line] = read_table(output.read_bytes()).drop("_row").to_dicts()
+    [line] = (
+        read_table(output.read_bytes(), sheet="answers" if suffix == "xlsx" else None)
+        .drop("_row")
+        .to_dicts()
+    )
     defused = "'" * (suffix == "csv")
     assert list(line.items())[:8] == [
         *[("row", "2"), ("Order", "007"), ("IMO", imo(2)), ("your_your_listed", "no")],
@@ -226,6 +230,14 @@ def test_a_file_without_rows_gives_a_sheet_without_rows(waters, tmp_path):
     waters.cli("screen", tmp_path / "fleet.csv", "-o", tmp_path / "answers.csv")
     [header] = (tmp_path / "answers.csv").read_text().splitlines()
     assert header.startswith("row,Order,IMO,listed,")
+
+
+def test_a_workbook_without_hits_still_says_what_was_checked(lite):
+    lite.cli("screen", "-o", "hits.xlsx")
+    checked = read_table((lite.folder / "hits.xlsx").read_bytes(), sheet="checked")
+    facts = dict(checked.select("about", "value").rows())
+    assert facts["checked_against"] == "no IUU or sanctions list"
+    assert facts["checked_caveats"].startswith("No BADDIE list")
 
 
 def test_hits_are_saved_a_line_for_each_pair(waters, tmp_path):
