@@ -173,6 +173,8 @@ class Declaration:
     publisher: str
     #: Where a person gets the file. Ebisu shows it, and never contacts it unasked.
     download: str = ""
+    #: Lists that repeat one another name one origin, and so confirm an identity once.
+    origin: str | None = None
     #: The list should have changed within this many days. An older one is stale.
     max_age_days: int | None = None
     #: A file is read with the layout that fits its headers best.

@@ -83,7 +83,7 @@ def _register(session: Session, binding: Binding) -> SourceRow:
     facts: dict[str, Any] = {
         "category": source.category,
         "publisher": source.publisher,
-        "origin": source.settings.origin or source.name,
+        "origin": source.settings.origin or source.declaration.origin or source.name,
         "plugin": binding.plugin.name,
         "max_age_days": source.max_age_days,
     }
