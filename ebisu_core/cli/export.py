@@ -9,7 +9,6 @@ import click
 from ebisu_core.cli.context import App, Day, any_source, pass_app
 from ebisu_core.cli.output import say, working
 from ebisu_core.errors import ConfigError, suggest
-from ebisu_core.text import count
 
 
 @click.command()
@@ -29,8 +28,9 @@ def export(
     app: App, source: str | None, as_of: date | None, format_name: str | None, output: Path | None
 ) -> None:
     """Write the vessels as a file, one line each."""
+    from ebisu_core.entities import VESSEL, entity_of
     from ebisu_core.intake import extensions
-    from ebisu_core.queries import export, formats
+    from ebisu_core.queries import entities, export, formats
     from ebisu_core.store.tables import end_of
 
     if output:
@@ -48,6 +48,8 @@ def export(
         frames = export.as_of(connection, source, moment=end_of(as_of) if as_of else None)
         if output:
             written = formats.save(frames, offered[name], output)
-            say(f"Wrote {count(written, 'vessel')} to {output}", err=True)
+            other = entities.listed_by(connection, source)
+            entity = entity_of(other["entity"]) if other else VESSEL
+            say(f"Wrote {entity.count(written)} to {output}", err=True)
         else:
             formats.write(frames, offered[name], sys.stdout.buffer)

@@ -11,6 +11,7 @@ import click
 from ebisu_core.cli import tables
 from ebisu_core.cli.context import App, Day, json_option, one_source, pass_app
 from ebisu_core.cli.output import print_json, print_table, say, working
+from ebisu_core.entities import Entity, entity_of
 from ebisu_core.text import count
 
 if TYPE_CHECKING:
@@ -74,9 +75,10 @@ def report(results: list[Result], *, as_json: bool) -> None:
 
 
 def describe(result: Result) -> None:
+    entity = entity_of(result.entity)
     say(f"{result.source}: {result.summary}")
     if result.status == "imported" or result.preview:
-        rows = {"rejected": result.rejected, "not vessels": result.not_vessels}
+        rows = {"rejected": result.rejected, f"not {entity.plural}": result.not_vessels}
         risky = f"; {result.high_risk:,} high risk" if result.high_risk else ""
         raw = (
             f" ({result.raw_changed:,} reworded or with untracked differences)"
@@ -94,19 +96,20 @@ def describe(result: Result) -> None:
     for notice in result.notices:
         say(f"  note: {notice}")
     if result.preview:
-        _preview(result.preview)
+        _preview(result.preview, entity)
 
 
-def _preview(preview: dict[str, Any]) -> None:
-    from ebisu_core.vessels.fields import FIELDS
+def _preview(preview: dict[str, Any], entity: Entity) -> None:
+    from ebisu_core.queries.entities import STANDARD
 
     vessels = preview["vessels"][:3]
+    own = [name for name in next(iter(vessels), ()) if name not in STANDARD]
     fields = [
         {"field": name} | {str(n): vessel[name] for n, vessel in enumerate(vessels)}
-        for name in (*FIELDS, "extras")
-        if any(vessel[name] for vessel in vessels)
+        for name in ([*entity.canonical, "extras"] if entity.canonical else own)
+        if any(vessel[name] is not None for vessel in vessels)
     ]
-    say("\nFirst vessels", bold=True)
+    say(f"\nFirst {entity.plural}", bold=True)
     print_table(
         fields,
         {"field": "field"} | {f"{n + 1}": str(n) for n in range(len(vessels))},

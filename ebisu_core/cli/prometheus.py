@@ -30,7 +30,11 @@ GAUGES: list[tuple[str, str, Callable[[Health], float | None]]] = [
         lambda row: _seconds(row["last_checked_at"]),
     ),
     ("next_run_timestamp_seconds", "When it is due.", lambda row: _seconds(row["next_run_at"])),
-    ("vessels", "Vessels in its current batch.", lambda row: row["vessels"]),
+    (
+        "vessels",
+        "Vessels in its current batch.",
+        lambda row: row["vessels"] if row["entity"] == "vessel" else None,
+    ),
     (
         "rejected_rows",
         "Rows of its current batch that have no identifier.",

@@ -11,7 +11,7 @@ from ebisu_core.cli.output import Columns, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
 from ebisu_core.text import count
 
-_CELLS = {"change": "change_type", "vessel": "name", "column": "column", "old": "old", "new": "new"}
+_CELLS = {"change": "change_type", "name": "name", "column": "column", "old": "old", "new": "new"}
 
 
 @click.command()

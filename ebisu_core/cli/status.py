@@ -10,6 +10,7 @@ import click
 from ebisu_core.cli import prometheus, tables
 from ebisu_core.cli.context import App, json_option, pass_app
 from ebisu_core.cli.output import Columns, print_json, print_table, say
+from ebisu_core.entities import VESSEL, entity_of
 
 if TYPE_CHECKING:
     from ebisu_core.queries.confirmations import Overlap, Spread
@@ -23,13 +24,18 @@ def _minute(time: str | None) -> str | None:
     return time and time[:16].replace("T", " ")
 
 
+def _size(row: Health) -> int | str | None:
+    entity, size = entity_of(row["entity"] or VESSEL.word), row["vessels"]
+    return size if size is None or entity is VESSEL else entity.count(size)
+
+
 _SOURCES: Columns[Health] = {
     "source": "source",
     "data date": "data_date",
     "days unchanged": "age_days",
     "last checked (UTC)": lambda row: _minute(row["last_checked_at"]) or "never",
     "last run": "last_status",
-    "vessels": "vessels",
+    "vessels": _size,
     "batches": "batches",
     "complete": lambda row: tables.percent(row["completeness"]),
     "problems": "problems",

@@ -67,7 +67,7 @@ PROBLEMS: Columns[Problem] = {
     "source": "source",
     "file": "file_name",
     "row": "row",
-    "vessel": "name",
+    "name": "name",
     "field": "field",
     "value": "value",
     "problem": "reason",

@@ -7,23 +7,38 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
 from ebisu_core import limits
 from ebisu_core.config import secrets, times
+from ebisu_core.entities import VESSEL, checked_word
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.vessels.dates import DateOrder
 from ebisu_core.vessels.fields import FIELDS, Category, DecimalMark, Kind
 from ebisu_core.vessels.risk import HIGH, WEIGHTS
 
 
-def one_of(what: str, choices: dict[str, Any], advice: str = "") -> AfterValidator:
-    def check(word: str) -> str:
-        if word not in choices:
-            raise ValueError(f"{word!r} is not {what}. {suggest(word, choices)}{advice}")
-        return word
+def _risk_rule(name: str) -> str:
+    if name not in WEIGHTS:
+        raise ValueError(f"{name!r} is not a risk rule. {suggest(name, WEIGHTS)}")
+    return name
 
-    return AfterValidator(check)
+
+def _field_name(name: str, source: ValidationInfo) -> str:
+    if name not in FIELDS and source.data.get("entity", "") in (None, VESSEL.word):
+        raise ValueError(
+            f"{name!r} is not a canonical field. {suggest(name, FIELDS)} "
+            "A field of your own goes under `extras`."
+        )
+    return name
 
 
 def _source_name(name: str) -> str:
@@ -85,9 +100,7 @@ Texts = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Share = Annotated[float, BeforeValidator(_share)]
 Duration = Annotated[timedelta, BeforeValidator(times.duration)]
-FieldName = Annotated[
-    str, one_of("a canonical field", FIELDS, " A field of your own goes under `extras`.")
-]
+FieldName = Annotated[str, AfterValidator(_field_name)]
 
 
 class Section(BaseModel):
@@ -175,6 +188,7 @@ class Settings(Section):
 
     plugin: str
     enabled: bool = True
+    entity: Annotated[str, AfterValidator(checked_word)] | None = None
     category: Annotated[Category, BeforeValidator(lambda word: str(word).upper())] | None = None
     publisher: str | None = None
     origin: str | None = None
@@ -212,7 +226,8 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _table_keys(self) -> Self:
-        if self.plugin == "table" and not (self.category and self.columns):
+        of_vessels = self.entity in (None, VESSEL.word)
+        if self.plugin == "table" and of_vessels and not (self.category and self.columns):
             raise ValueError("a `table` source needs `category` and `columns`")
         if self.plugin != "table" and (self.columns or self.extras or self.constants):
             raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
@@ -228,7 +243,7 @@ class Config(Section):
 
     database: str = Field("sqlite:///ebisu.db", repr=False)
     data_dir: Annotated[Path, BeforeValidator(_folder)] = Path("vessel_data")
-    risk: dict[Annotated[str, one_of("a risk rule", WEIGHTS)], Share] = {}
+    risk: dict[Annotated[str, AfterValidator(_risk_rule)], Share] = {}
     alerts: Alerts | None = None
     sources: dict[Annotated[str, AfterValidator(_source_name)], Settings] = {}
 

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, get_args
 
 from ebisu_core.contract.files import File
 from ebisu_core.contract.parts import Part
+from ebisu_core.entities import VESSEL, checked_word
 from ebisu_core.errors import PluginError, suggest
 from ebisu_core.vessels.dates import DateOrder
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS, Category, DecimalMark, Kind
@@ -149,6 +150,8 @@ class Layout:
         _check_lists(volatile=self.volatile, raw=self.raw, required=self.required)
         _check_choice("date order", self.date_order, DateOrder)
         _check_choice("decimal mark", self.decimal_mark, DecimalMark)
+
+    def check_vessel_fields(self) -> None:
         for name, spec in self.columns.items():
             if name not in FIELDS:
                 raise PluginError(
@@ -164,6 +167,12 @@ class Layout:
     def fields(self) -> dict[str, Spec]:
         return {**self.columns, **self.extras}
 
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """As declared. A vessel's canonical fields have kinds of their own."""
+        fields = self.fields.items()
+        return {name: spec.kind if isinstance(spec, Column) else "text" for name, spec in fields}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Declaration:
@@ -171,6 +180,8 @@ class Declaration:
 
     category: Category
     publisher: str
+    #: What each row is about. Anything but a vessel has fields of any name, and needs a `key`.
+    entity: str = VESSEL.word
     #: Where a person gets the file. Ebisu shows it, and never contacts it unasked.
     download: str = ""
     #: Lists that repeat one another name one origin, and so confirm an identity once.
@@ -196,3 +207,12 @@ class Declaration:
     def __post_init__(self) -> None:
         _check_lists(layouts=self.layouts, key=self.key, header=self.header, withheld=self.withheld)
         _check_choice("category", self.category, Category)
+        try:
+            checked_word(self.entity)
+        except ValueError as error:
+            raise PluginError(f"`entity`: {error}") from None
+        for layout in self.layouts:
+            if self.entity == VESSEL.word:
+                layout.check_vessel_fields()
+            if twice := sorted(layout.columns.keys() & layout.extras):
+                raise PluginError(f"{twice[0]!r} is under both `columns` and `extras`: keep one")

@@ -12,10 +12,11 @@ import polars as pl
 from ebisu_core.contract.declaration import Column, Layout, Spec, columns_of
 from ebisu_core.contract.source import Source
 from ebisu_core.contract.written import columns_holding, dates_and_numbers
+from ebisu_core.entities import VESSEL, Entity, entity_of
 from ebisu_core.errors import Refused
 from ebisu_core.text import fold
 from ebisu_core.vessels import dates, measures
-from ebisu_core.vessels.fields import ESSENTIAL, FIELDS, Kind
+from ebisu_core.vessels.fields import Kind
 
 T = TypeVar("T", bound=str)
 
@@ -40,6 +41,7 @@ class FileLayout:
     decimal_mark: str = "."
     #: Why the dates or numbers cannot be read for sure, if so.
     doubt: str | None = None
+    entity: Entity = VESSEL
 
     @property
     def fields(self) -> dict[str, Spec]:
@@ -55,10 +57,7 @@ class FileLayout:
 
     @property
     def kinds(self) -> dict[str, Kind]:
-        extras = self.declared.extras.items()
-        return {
-            name: spec.kind if isinstance(spec, Column) else "text" for name, spec in extras
-        } | FIELDS
+        return self.declared.kinds | dict(self.entity.canonical)
 
     @property
     def absent(self) -> set[str]:
@@ -111,8 +110,11 @@ def fit(
     When a publisher renames a header and the column map follows, files already stored still
     have the old one. `before` says where their fields were read from, so that they still are.
     """
-    fits = [_bind(layout, headers, key, before or {}) for layout in source.declaration.layouts]
-    return min(fits, key=lambda each: (len(each.unused), bool(each.missing), -len(each.found)))
+    entity = entity_of(source.declaration.entity)
+    essential = {*entity.essential, *key}
+    fits = [_bind(each, headers, essential, before or {}) for each in source.declaration.layouts]
+    best = min(fits, key=lambda each: (len(each.unused), bool(each.missing), -len(each.found)))
+    return replace(best, entity=entity)
 
 
 def with_conventions(
@@ -175,7 +177,7 @@ def _decide(
 
 
 def _bind(
-    layout: Layout, headers: Sequence[str], key: Collection[str], before: Bindings
+    layout: Layout, headers: Sequence[str], essential: Collection[str], before: Bindings
 ) -> FileLayout:
     by_fold: dict[str, list[str]] = {}
     for header in headers:
@@ -194,8 +196,8 @@ def _bind(
         if len(wanted) == len(former):
             found = {new[0]: old for new, old in zip(wanted, former, strict=True) if old} | found
 
-    essential = [spec for name, spec in layout.fields.items() if name in {*ESSENTIAL, *key}]
-    needed = [c for spec in [*essential, *_own(layout)] for c in columns_of(spec) if not c.optional]
+    specs = [spec for name, spec in layout.fields.items() if name in essential]
+    needed = [c for spec in [*specs, *_own(layout)] for c in columns_of(spec) if not c.optional]
     missing = dict.fromkeys(names[0] for names in _headers(needed) if names[0] not in found)
     return FileLayout(layout, tuple(headers), found, tuple(missing))
 

@@ -33,6 +33,8 @@ class Result:
     notices: list[str] = field(default_factory=list)
     #: What a dry run would have stored.
     preview: dict[str, Any] | None = None
+    #: What the counts count.
+    entity: str = "vessel"
 
     @property
     def summary(self) -> str:

@@ -9,9 +9,11 @@ from typing import Any
 
 from ebisu_core.config import Config, redact, secrets
 from ebisu_core.config.options import typed_options
+from ebisu_core.contract.declaration import Declaration
 from ebisu_core.contract.files import DataDate, File, Tag, date_of, refuse_future
 from ebisu_core.contract.parts import files_in
 from ebisu_core.contract.source import Source
+from ebisu_core.entities import VESSEL, entity_of
 from ebisu_core.errors import ConfigError, EbisuError, suggest
 from ebisu_core.intake import fingerprint
 from ebisu_core.intake.loading import EntryPoints, blame
@@ -23,16 +25,19 @@ class Binding:
     def __init__(self, config: Config, name: str, installed: EntryPoints | None = None) -> None:
         """Loads the plugin, and checks the settings that only the plugin can judge."""
         settings = config.settings(name)
+        options = {name: str(value) for name, value in settings.options.items()}
         for url in settings.urls or [""]:
-            secrets.conceal(settings.model_dump_json(), url, settings.headers)
+            secrets.conceal(settings.model_dump_json(), url, settings.headers | options)
         plugin = self.plugin = Plugin.load(settings.plugin, installed)
         try:
             with blame(plugin, "its declaration"):
                 declaration = plugin.declaration or plugin.module.declaration(settings)
+                declaration = replace(declaration, entity=settings.entity or declaration.entity)
         except EbisuError as error:
             raise ConfigError(f"{config.path}: sources.{name}: {error}") from error
         self.hook = plugin.manager.hook
         self.weights = config.risk
+        self.entity = entity_of(declaration.entity)
         self.source = Source(name, settings, declaration, config.path.parent / config.data_dir)
         self.declared_fields = {field for layout in declaration.layouts for field in layout.fields}
         #: A large file is read in several threads, and a plugin's code need not expect that.
@@ -71,6 +76,9 @@ class Binding:
             )
         if usable := self.usable(found, self.declared_fields):
             return list(dict.fromkeys(usable))
+        if self.entity is not VESSEL and key is Declaration.key:
+            one = self.entity.singular
+            raise ConfigError(f"{place} needs a `key`: the fields that tell one {one} from another")
         needed = " or ".join(map("+".join, found))
         raise ConfigError(f"{place} has no identifier: map {needed}, or set `key`")
 
@@ -93,6 +101,8 @@ class Binding:
 
     def _mistakes(self) -> Iterator[str]:
         settings, options = self.source.settings, self.source.declaration.options
+        if self.entity is VESSEL and self.source.category == "OTHER":
+            yield "category: OTHER is for lists of other things, which name their `entity`"
         for option in sorted(settings.options.keys() - options.keys()):
             yield f"options: {self.plugin} has no option {option!r}. {suggest(option, options)}"
         try:
@@ -104,7 +114,8 @@ class Binding:
             yield f"options: {error}"
         # A plugin's own `normalize` may give extras that it has not declared.
         if "normalize" not in self.plugin.hooks:
-            fields = {*FIELDS, *self.declared_fields} - PERIOD_FIELDS.keys()
+            canonical = self.entity.canonical.keys()
+            fields = (canonical | self.declared_fields) - (canonical & PERIOD_FIELDS)
             for field in sorted(settings.lookups.keys() - fields):
                 advice = suggest(field, fields)
                 yield f"lookups: {field!r} is not a field that takes a lookup. {advice}"

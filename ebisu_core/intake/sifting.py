@@ -25,9 +25,8 @@ def vessels_only(rows: pl.DataFrame, layout: FileLayout, *, is_delta: bool) -> p
     if kept.is_empty() and not rows.is_empty() and not is_delta:
         asked = f"only those where {only} count" if isinstance(only, Condition) else "see `only`"
         found = (_commonest(aligned[first]) for first, *_ in only.headers if first in aligned)
-        raise Refused(
-            f"of {count(len(rows), 'row')}, none is a vessel: {asked}. {'. '.join(found)}"
-        )
+        none = f"of {count(len(rows), 'row')}, none is a {layout.entity.singular}"
+        raise Refused(f"{none}: {asked}. {'. '.join(found)}")
     return kept
 
 

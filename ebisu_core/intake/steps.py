@@ -19,7 +19,7 @@ from ebisu_core.intake.loading import blame
 from ebisu_core.intake.margins import without_margins
 from ebisu_core.intake.tables import to_cells
 from ebisu_core.text import ROW, count
-from ebisu_core.vessels import identity, party_rows, validation
+from ebisu_core.vessels import identity, validation
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,12 @@ def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Norm
             "it needs a column map, or a hook that gives one row for each"
         )
     validator = validation.Validator(
-        layout.kinds, source.settings.lookups, layout.date_order, layout.decimal_mark
+        layout.kinds,
+        source.settings.lookups,
+        layout.date_order,
+        layout.decimal_mark,
+        layout.entity.canonical,
+        layout.entity.literal_kinds,
     )
     return Normalized(*validator.validate(given))
 
@@ -100,8 +105,7 @@ def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Norm
 def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keyed:
     """Says which vessel each row is about, and rejects those that have no identifier."""
     report_ids = report_ids.cast(pl.Int64)
-    fields = identity.with_match_forms(normalized.fields)
-    keys = identity.keys(fields, binding.identifiers)
+    fields, keys = binding.entity.identify(normalized.fields, binding.identifiers)
 
     rejected = keys["key"].is_null()
     needed = " or ".join(map(identity.label, binding.identifiers))
@@ -113,9 +117,9 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
     fields = fields.select(
         *validation.SCHEMA,
         *identity.MATCH_FORMS,
+        "data_completeness_score",
         report_id=report_ids,
         identifier=keys["key"],
-        data_completeness_score=validation.completeness(),
     )
     keys = keys.with_columns(
         report_id=report_ids,
@@ -123,7 +127,7 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
         has_problem=report_ids.is_in(problems["report_id"].implode()),
     )
     fields = fields.filter(~rejected)
-    parties = party_rows.of_vessels(fields)
+    parties = binding.entity.parties(fields)
     return Keyed(fields, keys, identity.former_names(fields), parties, problems.drop("index"))
 
 

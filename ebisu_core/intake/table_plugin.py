@@ -12,18 +12,22 @@ from ebisu_core.contract.declaration import (
     Spec,
 )
 from ebisu_core.contract.nesting import Nested
+from ebisu_core.entities import VESSEL
 from ebisu_core.errors import ConfigError
 from ebisu_core.vessels.fields import PERIOD_FIELDS
 
 
 def declaration(settings: Settings) -> Declaration:
     """An ordinary table, described in sources.yaml."""
-    columns = {name: _spec(name, entry) for name, entry in settings.columns.items()}
+    entity = settings.entity or VESSEL.word
+    spec = _spec if entity == VESSEL.word else _column
+    columns = {name: spec(name, entry) for name, entry in settings.columns.items()}
     columns |= {name: Constant(value) for name, value in settings.constants.items()}
     extras = {name: _column(name, entry) for name, entry in settings.extras.items()}
     return Declaration(
-        category=settings.category or "COUNTRY",
+        category=settings.category or "OTHER",
         publisher="",
+        entity=entity,
         layouts=[Layout(columns, extras=extras, only=_where(settings.only))],
         withheld=[_column("withheld", entry) for entry in settings.withheld],
     )

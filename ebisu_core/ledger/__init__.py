@@ -6,6 +6,7 @@ one mechanism: edit the list of records, then replay from the first one affected
 
 from __future__ import annotations
 
+import json
 import logging
 from collections import Counter
 from collections.abc import Iterator
@@ -14,10 +15,12 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, select
 
+from ebisu_core.entities import VESSEL, entity_of
+from ebisu_core.errors import ConfigError
 from ebisu_core.intake.binding import Binding
 from ebisu_core.ledger.records import Records
 from ebisu_core.store.database import Database
-from ebisu_core.store.tables import SourceRow, block_of
+from ebisu_core.store.tables import Record, SourceRow, block_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -80,7 +83,12 @@ class Ledger:
 def _register(session: Session, binding: Binding) -> SourceRow:
     source = binding.source
     row = session.exec(select(SourceRow).where(SourceRow.name == source.name)).first()
+    if row:
+        _refuse_other_entity(session, row, binding)
+    kinds = {name: kind for each in source.declaration.layouts for name, kind in each.kinds.items()}
     facts: dict[str, Any] = {
+        "entity": binding.entity.word,
+        "own_fields": None if binding.entity is VESSEL else json.dumps(kinds),
         "category": source.category,
         "publisher": source.publisher,
         "origin": source.settings.origin or source.declaration.origin or source.name,
@@ -91,3 +99,14 @@ def _register(session: Session, binding: Binding) -> SourceRow:
     session.add(row.sqlmodel_update(facts))
     session.flush()
     return row
+
+
+def _refuse_other_entity(session: Session, row: SourceRow, binding: Binding) -> None:
+    """Notes, rulings and hulls rest on a vessel's id. Any other word is only a name."""
+    stored, wanted = entity_of(row.entity), binding.entity
+    records = select(Record.record_id).filter_by(source_id=row.source_id).limit(1)
+    if (stored is VESSEL) != (wanted is VESSEL) and session.exec(records).first():
+        raise ConfigError(
+            f"source {row.name} has a history of {stored.plural}, and cannot become a list of "
+            f"{wanted.plural}: set `entity: {stored.word}`, or give the source a new name"
+        )

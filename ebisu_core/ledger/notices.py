@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
-from ebisu_core.ledger import Ledger, layouts, reports
+from ebisu_core.entities import Entity
+from ebisu_core.ledger import Ledger, keys, layouts, reports
 from ebisu_core.ledger.comparing import Compared
 from ebisu_core.store.tables import LayoutRow, Record
 from ebisu_core.text import count, fold
@@ -32,8 +33,8 @@ def of_layout(
         columns := _always_changing(ledger, new, reworded)
     ):
         notices.append(
-            f"{_few(columns)} changed in most rows, and no vessel with it: "
-            "if that happens in every download, list it under `volatile`"
+            f"{_few(columns)} changed in most rows, and no {ledger.binding.entity.singular} "
+            "with it: if that happens in every download, list it under `volatile`"
         )
     return notices
 
@@ -59,6 +60,13 @@ def of_shared_keys(shared: pl.DataFrame) -> list[str]:
     if not named:
         return []
     return [f"several IMO numbers under one id, each kept as a vessel: {_few(named, str)}"]
+
+
+def of_hidden_rows(entity: Entity, listed: pl.DataFrame) -> list[str]:
+    if (hidden := keys.hidden(entity, listed)).is_empty():
+        return []
+    shared = _few(hidden.unique(maintain_order=True), str)
+    return [f"rows that differ share a key, and only one of each is tracked: {shared}"]
 
 
 def _changed_columns(old: LayoutRow, new: LayoutRow) -> list[str]:

@@ -99,6 +99,7 @@ def _about(ledger: Ledger, record: Record) -> Result:
     return Result(
         ledger.row.name,
         "imported",
+        entity=ledger.row.entity,
         batch_id=batch.batch_id,
         as_of=record.data_date,
         rows=record.rows_read,

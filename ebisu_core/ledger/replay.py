@@ -6,6 +6,7 @@ from functools import partial
 import polars as pl
 from sqlmodel import select
 
+from ebisu_core.entities import VESSEL
 from ebisu_core.history import ids, sets
 from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
@@ -24,7 +25,6 @@ from ebisu_core.store.tables import (
     Span,
 )
 from ebisu_core.vessels import identity, risk
-from ebisu_core.vessels.changes import ChangeFinder
 
 log = logging.getLogger("ebisu")
 
@@ -39,12 +39,13 @@ class Replay:
         self.keys = keys.load(ledger)
         self.unsupplied = {key: set(row.unsupplied) for key, row in layouts.stored(ledger).items()}
         self.days = {record.moment: str(record.data_date) for record in self.records.batches}
-        self.weak = list(filter(identity.is_weak, ledger.binding.identifiers))
+        self.entity = ledger.binding.entity
+        self.weak = self.entity.weak(ledger.binding.identifiers)
 
     def run(self, moment: int) -> None:
         source_id, block = self.source.source_id, self.ledger.block
         stored = spans.load(self.session, source_id, moment)
-        matching = keys.matching(self.ledger.binding)
+        matching = self.entity.matching(self.ledger.binding.identifiers)
         describe = partial(states.describe, self.connection, self.weak)
         timeline = Timeline(self.keys, stored, matching, describe, by_name=bool(self.weak))
         timeline.rewind(moment)
@@ -77,8 +78,9 @@ class Replay:
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, ReportParty, Span, Change)
-        regrouped = membership.update(self.connection, block, moment, stored, wanted)
-        self.ledger.rewritten["hulls"] += regrouped
+        if self.entity is VESSEL:
+            regrouped = membership.update(self.connection, block, moment, stored, wanted)
+            self.ledger.rewritten["hulls"] += regrouped
         return None
 
     def _batch(
@@ -95,8 +97,9 @@ class Replay:
         new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
 
         reworded = step.reworded().filter(~occurs_in("vessel_id", changes))
-        scores = self.keys.select("report_id", "completeness", "has_problem")
+        scores = self.keys.select("report_id", "key", "hash", "completeness", "has_problem")
         listed = scores.filter(pl.col("report_id").is_in(members.implode()))
+        sizes = [batch.vessels for batch in earlier]
         summary = Batch(
             batch_id=record.record_id,
             source_id=record.source_id,
@@ -117,7 +120,8 @@ class Replay:
                 *notices.of_layout(self.ledger, record, previous, reworded, vessels),
                 *notices.of_comparison(compared),
                 *notices.of_shared_keys(step.shared),
-                *losses.notices([batch.vessels for batch in earlier], vessels, compared.delisted),
+                *notices.of_hidden_rows(self.entity, listed),
+                *losses.notices(self.entity, sizes, vessels, compared.delisted),
             ],
         )
         weak = pl.col("vessel_id").is_in(self._known_by_name(step).implode())
@@ -125,8 +129,9 @@ class Replay:
         return summary, logged
 
     def _compared(self, timeline: Timeline, step: Step, old: Record, new: Record) -> Compared:
-        baddie = self.source.category == "BADDIE"
-        finder = ChangeFinder(self.unsupplied, baddie, self.ledger.binding.weights)
+        finder = self.entity.finder(
+            self.unsupplied, self.source.category, self.ledger.binding.weights
+        )
         comparison = Comparison(
             self.connection, finder, timeline.spans, self.days, old.moment, new.moment
         )

@@ -17,6 +17,7 @@ class Batch(TypedDict):
     batch_id: int
     source_id: int
     source: str
+    entity: str
     data_date: Day
     moment: int
     label: str | None
@@ -67,8 +68,8 @@ def listed(connection: Connection, source: str | None = None) -> list[Batch]:
         connection,
         Batch,
         f"""
-        SELECT batch_id, source_id, rfmo_shortname AS source, data_date, moment, label,
-            file_name, file_hash, import_date AS imported_at, previous_batch_id,
+        SELECT batch_id, source_id, rfmo_shortname AS source, entity_type AS entity, data_date,
+            moment, label, file_name, file_hash, import_date AS imported_at, previous_batch_id,
             raw_records_count AS "rows", rejected_count AS rejected,
             not_vessels_count AS not_vessels, vessel_count AS vessels, new_count AS new,
             updated_count AS updated, removed_count AS removed, unchanged_count AS unchanged,

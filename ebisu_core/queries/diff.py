@@ -9,6 +9,7 @@ import polars as pl
 from sqlalchemy import Connection
 from sqlmodel import Session
 
+from ebisu_core.entities import entity_of
 from ebisu_core.history.pairing import occurs_in
 from ebisu_core.history.timeline import LINK, standing_at
 from ebisu_core.ledger import spans
@@ -60,7 +61,7 @@ def vessels(
     touched = pl.concat(_differing(sides))
     before, after = (side.filter(occurs_in("vessel_id", touched)) for side in sides)
     days = {b["moment"]: b["data_date"] for b in batches.standing(connection, new["source"])}
-    finder = _finder(connection, new["source_id"], weights)
+    finder = _finder(connection, new, weights)
     comparison = Comparison(connection, finder, history, days, old["moment"], new["moment"])
     changes = comparison.of(before, after, before.clear()).changes.with_columns(
         report_id=pl.coalesce("current_report_id", "previous_report_id")
@@ -107,12 +108,12 @@ def cells(connection: Connection, old: Batch, new: Batch) -> Iterator[CellDiffer
             yield from _differences(vessel_id, one, other)
 
 
-def _finder(connection: Connection, source_id: int, weights: Mapping[str, float]) -> ChangeFinder:
+def _finder(connection: Connection, batch: Batch, weights: Mapping[str, float]) -> ChangeFinder:
     query = """SELECT y.layout_id, y.unsupplied, s.category FROM source_layouts y
         JOIN original_sources_vessels s USING (source_id) WHERE source_id = :source_id"""
-    layouts = rows(connection, _Layout, query, source_id=source_id)
+    layouts = rows(connection, _Layout, query, source_id=batch["source_id"])
     unsupplied = {layout["layout_id"]: set(layout["unsupplied"]) for layout in layouts}
-    return ChangeFinder(unsupplied, layouts[0]["category"] == "BADDIE", weights)
+    return entity_of(batch["entity"]).finder(unsupplied, layouts[0]["category"], weights)
 
 
 def _spans(connection: Connection, batch: Batch) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""The vessels of any version, one row each."""
+"""What any version lists, one row each."""
 
 import json
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from typing import TypedDict
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_core.queries import entities, formats
 from ebisu_core.queries.typed import Day, rows, where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
 from ebisu_core.store.tables import BLOCK
-from ebisu_core.vessels.fields import JSON_FIELDS
 from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
 
@@ -45,10 +45,24 @@ def as_of(
     *,
     moment: int | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """Frames under COLUMNS, of the versions that stood at `moment`, or else the current ones.
+    """Frames of the versions that stood at `moment`, or else the current ones.
 
-    The first frame is empty, so that there always is one.
+    The first frame is empty, so that there always is one. They are vessels under COLUMNS, unless
+    `source` names a list of something else.
     """
+    frames = _stored(connection, source, moment)
+    other = entities.listed_by(connection, source)
+    return entities.on_own_fields(frames, other) if other else frames
+
+
+def _stored(
+    connection: Connection, source: str | None, moment: int | None
+) -> Iterator[pl.DataFrame]:
+    conditions = {
+        "s.name = :source": source,
+        "s.entity = 'vessel'": None if source else True,
+        "r.moment <= :moment": moment,
+    }
     versions = rows(
         connection,
         _Version,
@@ -58,7 +72,7 @@ def as_of(
         FROM original_sources_vessels s
         JOIN batch_summaries b ON b.source_id = s.source_id
         JOIN source_records r ON r.record_id = b.batch_id
-        {where({"s.name = :source": source, "r.moment <= :moment": moment})}
+        {where(conditions)}
         GROUP BY s.name, s.source_id, s.vessel_ids_issued ORDER BY s.name""",
         source=source,
         moment=moment,
@@ -87,7 +101,8 @@ def _labelled(vessels: pl.DataFrame, source: str, day: str) -> pl.DataFrame:
 
 
 def as_rows(vessels: pl.DataFrame) -> list[dict[str, object]]:
+    nested = formats.json_columns(vessels)
     return [
-        {name: json.loads(v) if v and name in JSON_FIELDS else v for name, v in row.items()}
+        {name: json.loads(v) if v and name in nested else v for name, v in row.items()}
         for row in vessels.iter_rows(named=True)
     ]

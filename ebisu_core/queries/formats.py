@@ -58,11 +58,29 @@ def write(frames: Iterable[pl.DataFrame], format: Format, file: BinaryIO) -> int
     return sum(sizes)
 
 
+def json_columns(frame: pl.DataFrame) -> list[str]:
+    """A vessel's lists and extras are JSON text. Other entities' fields may have any name."""
+    return [] if "entity_id" in frame else [name for name in frame.columns if name in JSON_FIELDS]
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """With each list as JSON text, which a cell can hold."""
+    import polars as pl
+
+    from ebisu_core.vessels.distinct import to_json
+
+    return frame.with_columns(
+        pl.Series(each.name, [items and to_json(items) for items in each.to_list()], pl.String)
+        for each in frame
+        if each.dtype == pl.List
+    )
+
+
 def _csv(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     import polars as pl
 
     defused = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
-    for place, frame in enumerate(frames):
+    for place, frame in enumerate(map(_flat, frames)):
         # A header may be a user's, or a registry's, so it is written as a row is.
         header = [] if place else [pl.DataFrame([frame.columns], orient="row")]
         for part in (*header, frame):
@@ -74,7 +92,7 @@ def _jsonl(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     import polars as pl
 
     for frame in frames:
-        nested = [name for name in frame.columns if name in JSON_FIELDS]
+        nested = json_columns(frame)
         line = pl.concat_str(
             pl.struct(pl.exclude(nested)).struct.json_encode().str.head(-1),
             *(pl.lit(f',"{name}":') + pl.col(name).fill_null("null") for name in nested),
@@ -92,7 +110,7 @@ def _parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
 def _xlsx(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     import polars as pl
 
-    write_workbook({"Sheet1": pl.concat(frames)}, file)
+    write_workbook({"Sheet1": _flat(pl.concat(frames))}, file)
 
 
 def write_workbook(

@@ -5,7 +5,7 @@ from datetime import date
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries import export
+from ebisu_core.queries import export, formats
 from ebisu_core.queries.confirmations import confirmed
 from ebisu_core.queries.typed import where
 from ebisu_core.store import bulk
@@ -56,9 +56,11 @@ def vessels(
 ) -> pl.DataFrame:
     """What `export` writes. `extras` and `schemes` stay JSON text: their keys go by the source."""
     parts = export.as_of(connection, source, moment=end_of(as_of) if as_of else None)
-    return pl.concat(parts).with_columns(
+    found = pl.concat(parts)
+    nested = _NESTED.keys() & formats.json_columns(found)
+    return found.with_columns(
         pl.col("data_date").str.to_date("%Y-%m-%d"),
-        *(pl.col(name).str.json_decode(dtype) for name, dtype in _NESTED.items()),
+        *(pl.col(name).str.json_decode(_NESTED[name]) for name in nested),
     )
 
 

@@ -21,6 +21,7 @@ class Status(TypedDict):
 
     source: str
     category: str | None
+    entity: str | None
     data_date: Day | None
     batch_id: int | None
     vessels: int | None
@@ -132,8 +133,8 @@ def _status(connection: Connection, source: str) -> Status:
         connection,
         Status,
         """
-        SELECT n.source, s.category, r.data_date, b.batch_id, b.vessels, b.reports, b.rejected,
-            b.problems, b.completeness,
+        SELECT n.source, s.category, s.entity, r.data_date, b.batch_id, b.vessels, b.reports,
+            b.rejected, b.problems, b.completeness,
             (SELECT count(*) FROM batch_summaries x WHERE x.source_id = s.source_id) AS batches,
             a.attempted_at AS last_checked_at, a.status AS last_status, a.message AS last_message
         FROM (SELECT CAST(:source AS text) AS source) n

@@ -14,6 +14,7 @@ from ebisu_core.store import hull_candidates as candidates
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_candidates import PAIR, ends, reports_of
 from ebisu_core.store.hull_tables import HullEvidence
+from ebisu_core.store.tables import is_vessel
 from ebisu_core.vessels.distinct import to_json
 
 #: Hulls span sources, so one writer at a time derives them, and sees all that the last committed.
@@ -55,7 +56,8 @@ def rebuild(connection: Connection, block: range = _EVERY_ID) -> int:
     wanted = _weighed(connection, candidates.linkable(shared), shared)
     vessel_ids = bulk.query_ids(
         connection,
-        """SELECT vessel_id FROM report_spans WHERE vessel_id BETWEEN :first AND :last
+        f"""SELECT vessel_id FROM report_spans
+        WHERE vessel_id BETWEEN :first AND :last AND {is_vessel("vessel_id")}
         UNION SELECT vessel_id FROM hull_members WHERE vessel_id BETWEEN :first AND :last""",
         first=block[0],
         last=block[-1],

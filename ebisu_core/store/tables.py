@@ -24,6 +24,12 @@ def block_of(source_id: int) -> range:
     return range(source_id * BLOCK, (source_id + 1) * BLOCK)
 
 
+def is_vessel(given_id: str) -> str:
+    """SQL for: this `report_id` or `vessel_id` is of a source that lists vessels."""
+    return f"""{given_id} / {BLOCK} NOT IN (
+        SELECT source_id FROM original_sources_vessels WHERE entity <> 'vessel')"""
+
+
 def end_of(day: date) -> int:
     """The last moment of a day."""
     return (day.year * 10_000 + day.month * 100 + day.day + 1) * ARRIVALS - 1
@@ -44,6 +50,9 @@ class SourceRow(Stored, table=True):
     vessel_ids_issued: int = typed(BIG, default=0)
     #: As its entry or its plugin last said, so that no reader has to load the plugin.
     max_age_days: int | None = None
+    #: What it lists; and unless that is vessels, the kind of each declared field, as JSON.
+    entity: str = typed(TEXT, sa_column_kwargs={"server_default": "vessel"})
+    own_fields: str | None = typed(TEXT, default=None)
 
 
 class KeptFile(Stored, table=True):

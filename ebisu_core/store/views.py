@@ -8,7 +8,7 @@ from ebisu_core.store.dialects import Dialect
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
 from ebisu_core.store.overlaps import overlaps
-from ebisu_core.store.tables import BLOCK
+from ebisu_core.store.tables import BLOCK, is_vessel
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS
 
 
@@ -81,7 +81,7 @@ def _batches(sql: Dialect) -> dict[str, str]:
                 {sql.as_json.format("b.notices")} AS notices,
                 NOT r.is_partial AS is_full_refresh, r.is_partial AS is_incremental,
                 coalesce(b.is_current, false) AS is_current,
-                r.withdrawn_at IS NOT NULL AS is_withdrawn
+                r.withdrawn_at IS NOT NULL AS is_withdrawn, s.entity AS entity_type
             FROM source_records r
             JOIN original_sources_vessels s ON s.source_id = r.source_id
             JOIN data_lineage l ON l.lineage_id = r.lineage_id
@@ -107,6 +107,13 @@ def _reports(sql: Dialect) -> dict[str, str]:
     def span(extreme: str) -> str:
         return f"(SELECT {extreme}(x.since) FROM report_spans x WHERE x.report_id = r.report_id)"
 
+    evidence = f"""LEFT JOIN original_sources_vessels s ON s.source_id = {source}
+        {at("began", "p.since", source)}
+        {at("ended", "p.until", source)}
+        LEFT JOIN reports r ON r.report_id = f.report_id
+        LEFT JOIN source_records came ON came.record_id = r.record_id
+        LEFT JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, came.lineage_id)"""
+
     return {
         "intelligence_reports": f"""
             SELECT r.report_id, y.source_id,
@@ -127,7 +134,8 @@ def _reports(sql: Dialect) -> dict[str, str]:
             {at("ended", "p.until", "y.source_id")}""",
         "current_intelligence_reports": "SELECT * FROM intelligence_reports WHERE NOT is_archived",
         "vessel_intelligence": f"""
-            SELECT f.report_id, {source} AS source_id, {fields} FROM report_fields f""",
+            SELECT f.report_id, {source} AS source_id, {fields} FROM report_fields f
+            WHERE {is_vessel("f.report_id")}""",
         "vessel_history": f"""
             SELECT s.source_id, s.name AS source, s.category, s.origin,
                 p.vessel_id, f.report_id, f.identifier, p.since, p.until,
@@ -138,16 +146,23 @@ def _reports(sql: Dialect) -> dict[str, str]:
             FROM report_fields f
             JOIN report_spans p ON p.report_id = f.report_id
             {member_of("m", "p", "f")}
-            LEFT JOIN original_sources_vessels s ON s.source_id = {source}
-            {at("began", "p.since", source)}
-            {at("ended", "p.until", source)}
-            LEFT JOIN reports r ON r.report_id = f.report_id
-            LEFT JOIN source_records came ON came.record_id = r.record_id
-            LEFT JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, came.lineage_id)""",
+            {evidence} WHERE {is_vessel("f.report_id")}""",
+        "entity_history": f"""
+            SELECT s.source_id, s.name AS source, s.category, s.origin, s.entity AS entity_type,
+                p.vessel_id AS entity_id, f.report_id, f.identifier, p.since, p.until,
+                began.data_date AS valid_from, ended.data_date AS valid_to,
+                p.until IS NULL AS is_current, l.file_name, r.row_number,
+                f.name, {sql.as_json.format("f.extras")} AS fields
+            FROM original_sources_vessels own
+            JOIN report_fields f ON f.report_id >= CAST(own.source_id AS bigint) * {BLOCK}
+                AND f.report_id < CAST(own.source_id + 1 AS bigint) * {BLOCK}
+            JOIN report_spans p ON p.report_id = f.report_id
+            {evidence} WHERE own.entity <> 'vessel'""",
         "vessel_id_mappings": f"""
-            SELECT DISTINCT {source} AS source_id, 'vessel' AS entity_type,
+            SELECT DISTINCT {source} AS source_id, s.entity AS entity_type,
                 f.identifier AS external_id, p.vessel_id
-            FROM report_fields f JOIN report_spans p ON p.report_id = f.report_id""",
+            FROM report_fields f JOIN report_spans p ON p.report_id = f.report_id
+            LEFT JOIN original_sources_vessels s ON s.source_id = {source}""",
     }
 
 
@@ -169,7 +184,8 @@ def _changes(sql: Dialect) -> dict[str, str]:
                 {cells("c.current_report_id")} AS current_data,
                 c.previous_report_id, c.current_report_id,
                 c.related_vessel_id, c.is_returning, c.is_weak,
-                c.risk_score, {sql.as_json.format("c.risk_reasons")} AS risk_reasons
+                c.risk_score, {sql.as_json.format("c.risk_reasons")} AS risk_reasons,
+                s.entity AS entity_type
             FROM vessel_changes c
             JOIN source_records r ON r.record_id = c.batch_id
             JOIN original_sources_vessels s ON s.source_id = r.source_id

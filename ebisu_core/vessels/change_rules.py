@@ -15,6 +15,17 @@ Met = dict[str, list[str]]
 _IDENTIFIERS = ("identifier", "registry_id", "imo", "call_sign", "mmsi", "registration")
 
 
+def met(
+    before: State | None, after: State | None, changed: Changed, returning: bool, *, baddie: bool
+) -> Met:
+    """A state is None where a version lacks the vessel."""
+    if baddie:
+        standing = of_listing(before, after, changed, returning=returning)
+    else:
+        standing = of_registration(after, changed, returning=returning)
+    return standing | {rule: [] for rule in of_fields(changed)}
+
+
 def of_fields(changed: Changed) -> Iterator[str]:
     """The rules for what the vessel is called, who has it and how large it is."""
     replaced = {field: values for field, values in changed.items() if None not in values}
@@ -55,7 +66,7 @@ def of_registration(after: State | None, changed: Changed, *, returning: bool) -
 def of_listing(
     before: State | None, after: State | None, changed: Changed, *, returning: bool
 ) -> Met:
-    """The rules for its standing on a BADDIE list. A state is None where a version lacks it."""
+    """The rules for its standing on a BADDIE list."""
     if not after:
         return {"delisted": []} if before and not _is_withdrawn(before) else {}
     if not before:

@@ -1,14 +1,15 @@
 """Turns the vessels that a batch touched into NEW, UPDATED and REMOVED, with their risk."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
 
-from ebisu_core.vessels import change_rules, risk
-from ebisu_core.vessels.comparison import Changed, State, differences
+from ebisu_core.vessels import risk
+from ebisu_core.vessels.change_rules import Met
+from ebisu_core.vessels.comparison import Changed, State
 from ebisu_core.vessels.distinct import to_json
 from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
@@ -35,7 +36,9 @@ class ChangeFinder:
 
     #: The tracked fields that each layout lacks.
     unsupplied: Mapping[int, Set[str]]
-    baddie: bool
+    #: As `comparison.differences` and `change_rules.met` are for vessels.
+    differences: Callable[[State, State, Set[str]], tuple[Changed, list[str]]]
+    rules: Callable[[State | None, State | None, Changed, bool], Met]
     weights: Mapping[str, float]
     #: How often each field went uncompared because its scheme had changed.
     incomparable: Counter[str] = field(default_factory=Counter)
@@ -76,12 +79,12 @@ class ChangeFinder:
     def _changed(self, before: State, after: State, older: Sequence[State]) -> Changed:
         """A field that `before` had no column for is compared with the last state that had one."""
         lacking = self.unsupplied[before["layout_id"]]
-        changed, incomparable = differences(
+        changed, incomparable = self.differences(
             before, after, lacking | self.unsupplied[after["layout_id"]]
         )
         self.incomparable.update(incomparable)
         for state in sorted(older, key=lambda state: -state["until"]):
-            found, _ = differences(state, after, self.unsupplied[after["layout_id"]])
+            found, _ = self.differences(state, after, self.unsupplied[after["layout_id"]])
             given = lacking - self.unsupplied[state["layout_id"]]
             changed |= {name: values for name, values in found.items() if name in given}
             lacking = lacking - given
@@ -92,15 +95,9 @@ class ChangeFinder:
     ) -> _Change:
         former_id = before.get("former_id") if before else None
         returning = former_id == vessel_id
-        if self.baddie:
-            standing = change_rules.of_listing(
-                None if kind == "NEW" else before, after, changed, returning=returning
-            )
-        else:
-            standing = change_rules.of_registration(after, changed, returning=returning)
-        rules = [*standing, *change_rules.of_fields(changed)]
-        self.met.update(rules)
-        score, reasons = risk.score(rules, self.weights, standing)
+        met = self.rules(None if kind == "NEW" else before, after, changed, returning)
+        self.met.update(met.keys())
+        score, reasons = risk.score(list(met), self.weights, met)
         return _Change(
             vessel_id,
             kind,

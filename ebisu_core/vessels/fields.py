@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Category = Literal["RFMO", "COUNTRY", "INTERGOV", "BADDIE", "CIVIL_SOCIETY"]
+Category = Literal["RFMO", "COUNTRY", "INTERGOV", "BADDIE", "CIVIL_SOCIETY", "OTHER"]
 DecimalMark = Literal[".", ","]
 
 Kind = Literal[

@@ -1,7 +1,7 @@
 """The checks that every plugin's output goes through, whichever hook produced it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import polars as pl
@@ -41,9 +41,14 @@ _LONG_KINDS = ("text", "gear", "vessel_type", *LIST_KINDS)
 _TWO_ODD_CHARACTERS = r"[?[:^ascii:]][^ ]*[?[:^ascii:]]"
 
 
-def companion(field: str, part: str) -> str:
+def companion(name: str, part: str) -> str:
     """The column that holds a field's unit, say. No extra can have its name."""
-    return f"{field}\0{part}"
+    return f"{name}\0{part}"
+
+
+def column_of_extra(name: str) -> str:
+    """Where `validate` puts an extra, which may be called as one of SCHEMA is."""
+    return companion(name, "extra") if name in SCHEMA else name
 
 
 @dataclass(frozen=True)
@@ -54,18 +59,23 @@ class Validator:
     lookups: Mapping[str, Mapping[str, str | None]]
     date_order: DateOrder | None
     decimal_mark: str
+    #: Any other field is an extra.
+    canonical: Mapping[str, Kind] = field(default_factory=FIELDS.copy)
+    #: The kinds that have no placeholders.
+    literal_kinds: Collection[Kind] = ()
 
     def validate(self, given: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows under SCHEMA, each extra as a column too; and their bad values."""
         given = given.rename(self._companions(given.columns))
         read = {name: self._field(name, given) for name in given.columns if "\0" not in name}
-        fields = pl.DataFrame({name: found["value"] for name, found in read.items()})
+        column = {name: name if name in self.canonical else column_of_extra(name) for name in read}
+        fields = pl.DataFrame({column[name]: found["value"] for name, found in read.items()})
         packed = {
-            "extras": {name: fields[name] for name in read if name not in FIELDS},
+            "extras": {name: fields[column[name]] for name in read if name not in self.canonical},
             "units": {name: found["unit"] for name, found in read.items() if "unit" in found},
             "schemes": {
                 name: self._scheme(given[companion(name, "scheme")]).set(
-                    fields[name].is_null(), None
+                    fields[column[name]].is_null(), None
                 )
                 for name in read
                 if companion(name, "scheme") in given
@@ -75,7 +85,7 @@ class Validator:
         fields = fields.with_columns(
             _json_object(packed.pop("extras"), encoded=lists).alias("extras"),
             *(_json_object(members).alias(name) for name, members in packed.items()),
-            *(pl.lit(None, SCHEMA[name]).alias(name) for name in FIELDS if name not in read),
+            *(pl.lit(None, SCHEMA[name]).alias(name) for name in FIELDS if name not in fields),
         )
         problems = [
             pl.DataFrame(
@@ -93,7 +103,7 @@ class Validator:
         return fields, pl.concat([PROBLEMS.to_frame(), *problems])
 
     def _kind(self, name: str) -> Kind:
-        return FIELDS.get(name) or self.kinds.get(name, "text")
+        return self.canonical.get(name) or self.kinds.get(name, "text")
 
     def _companions(self, columns: list[str]) -> dict[str, str]:
         """A hook's `length_m_unit` is about `length_m`. A declared `quota_unit` is an extra."""
@@ -123,9 +133,11 @@ class Validator:
         texts = names.tidy(texts)
         if lookup := {fold(old): new for old, new in self.lookups.get(name, {}).items()}:
             texts = each(lambda text: lookup.get(fold(text), text))(texts)["value"]
-        if (faults := _faults(texts, kind)) is None:
-            return read(without_placeholders(texts, kind))
-        found = read(without_placeholders(texts.set(faults.is_not_null(), None), kind))
+        if (faults := _faults(texts, kind)) is not None:
+            texts = texts.set(faults.is_not_null(), None)
+        found = read(texts if kind in self.literal_kinds else without_placeholders(texts, kind))
+        if faults is None:
+            return found
         return found.with_columns(problem=faults.fill_null(found["problem"]))
 
     def _number(self, name: str, kind: Kind, given: pl.DataFrame) -> pl.DataFrame:
@@ -151,7 +163,7 @@ class Validator:
             found = _converted(found, per_distinct(written, each(partial(_unit, kind))))
         else:
             found = found.select(value="number", problem="problem")
-        return _plausible(found, measures.GREATEST.get(name))
+        return _plausible(found, measures.GREATEST.get(name) if name in self.canonical else None)
 
     def _scheme(self, texts: pl.Series) -> pl.Series:
         return per_distinct(texts, partial(self._read, "", "text", each(measures.scheme)))["value"]

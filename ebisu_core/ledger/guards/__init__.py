@@ -17,7 +17,7 @@ def refusal(ledger: Ledger, record: Record, ending: Ending, *, force: bool) -> s
     """Why the batch that has just been replayed must not be kept, if so."""
     if not ledger.records.batch_of(record).reports and not record.is_partial:
         others = f", only {count(record.not_vessels, 'other row')}" if record.not_vessels else ""
-        return f"the file has no rows of vessels{others}"
+        return f"the file has no rows of {ledger.binding.entity.plural}{others}"
     return None if force else next(_doubts(ledger, record, ending), None)
 
 
@@ -30,6 +30,7 @@ def _doubts(ledger: Ledger, record: Record, ending: Ending) -> Iterator[str]:
             f"identifier, which is over {levels.max_rejected:.0%}. --dry-run lists them; "
             "if the file is right, use --force"
         )
+    yield from identifiers.shared(ledger, record)
     before, this, after = ledger.records.around(record)
     if before:
         difference = Difference(ledger, before, this)

@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from ebisu_core.config.schema import Guards
+from ebisu_core.entities import Entity
 from ebisu_core.history import sets
 from ebisu_core.ledger import Ledger, spans
 from ebisu_core.store import bulk
@@ -17,7 +18,7 @@ from ebisu_core.store.tables import Batch, Record
 VITAL = {
     "registry_id": "registry_id",
     "imo": "imo",
-    "name": "name_key",
+    "name": "coalesce(name_key, name)",
     "flag": "flag",
     "call_sign": "call_sign",
     "mmsi": "mmsi",
@@ -39,6 +40,10 @@ class Difference:
     @property
     def levels(self) -> Guards:
         return self.ledger.binding.source.settings.guards
+
+    @property
+    def entity(self) -> Entity:
+        return self.ledger.binding.entity
 
     @property
     def batch(self) -> Batch:

@@ -4,12 +4,29 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ebisu_core.history import sets
+from ebisu_core.ledger import Ledger, keys
 from ebisu_core.ledger.guards.difference import VITAL, Difference
-from ebisu_core.store.tables import LayoutRow
+from ebisu_core.store.tables import LayoutRow, Record
 from ebisu_core.text import count
 
 #: Two vessels that swap a value may be a correction.
 _FEWEST_MOVED = 3
+
+
+def shared(ledger: Ledger, record: Record) -> Iterator[str]:
+    """A key that names too few fields would make one of many."""
+    entity, levels = ledger.binding.entity, ledger.binding.source.settings.guards
+    if entity.takes_several_rows:
+        return
+    members = sets.unpack_ids(ledger.records.members(record))
+    listed = keys.load(ledger).filter(pl.col("report_id").is_in(members.implode()))
+    if len(hidden := keys.hidden(entity, listed)) > levels.max_rejected * len(members):
+        yield (
+            f"{len(hidden):,} of {count(len(members), 'row')} have the key of another, such as "
+            f"{hidden[0]}, and would not be tracked. Name more fields in one identifier, as in "
+            "`key: [[a, b]]`; if the file is right, use --force"
+        )
 
 
 def moved(difference: Difference) -> Iterator[str]:
@@ -32,9 +49,10 @@ def moved(difference: Difference) -> Iterator[str]:
         if takers >= _FEWEST_MOVED and (is_rife or field == "imo"):
             key = "+".join(difference.ledger.binding.identifiers[0])
             yield (
-                f"{count(takers, 'vessel')} would take the `{field}` that another has given up. "
-                f"Either the key `{key}` is only a line number, and `key` must name other fields; "
-                "or one column was sorted without the rest. If the file is right, use --force"
+                f"{difference.entity.count(takers)} would take the `{field}` that another has "
+                f"given up. Either the key `{key}` is only a line number, and `key` must name "
+                "other fields; or one column was sorted without the rest. "
+                "If the file is right, use --force"
             )
 
 
@@ -55,7 +73,7 @@ def lost(difference: Difference) -> Iterator[str]:
         is_many = losers >= levels.min_removed or not others
         if is_many and losers > levels.max_removed * (losers + others):
             yield (
-                f"{count(losers, 'vessel')} would lose their `{field}`: its column seems to be "
-                "empty, or to hold something else. --dry-run shows the changes; "
+                f"{difference.entity.count(losers)} would lose their `{field}`: its column seems "
+                "to be empty, or to hold something else. --dry-run shows the changes; "
                 "if the file is right, use --force"
             )

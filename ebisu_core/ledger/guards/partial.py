@@ -12,7 +12,7 @@ from ebisu_core.contract.parts import files_in
 from ebisu_core.intake.steps import Parsed
 from ebisu_core.ledger import lineage
 from ebisu_core.ledger.guards.difference import Difference
-from ebisu_core.text import ROW, count
+from ebisu_core.text import ROW
 
 #: Ctrl-Z, the last byte of a DOS text file, and of OFAC's.
 _END_MARK = b"\x1a"
@@ -63,9 +63,9 @@ def second_part(difference: Difference) -> Iterator[str]:
     if accepted.data_date == difference.incoming.data_date and is_apart and batch.removed > 1:
         yield (
             f"{_removals(difference)}: this file has the date of batch {accepted.record_id}, but "
-            "other vessels, so the two seem to be parts of one version. Name them under "
-            "`parts` in sources.yaml, and import them together. If this file replaces "
-            "that one, withdraw that first with `ebisu rollback`"
+            f"other {difference.entity.plural}, so the two seem to be parts of one version. "
+            "Name them under `parts` in sources.yaml, and import them together. "
+            "If this file replaces that one, withdraw that first with `ebisu rollback`"
         )
 
 
@@ -141,7 +141,8 @@ def _stretches(difference: Difference) -> list[tuple[str, int, int]]:
 
 
 def _removals(difference: Difference) -> str:
-    return f"{difference.batch.removed:,} of {count(difference.vessels, 'vessel')} would be removed"
+    accepted = difference.entity.count(difference.vessels)
+    return f"{difference.batch.removed:,} of {accepted} would be removed"
 
 
 def _has_end_mark(data: bytes) -> bool:

@@ -11,10 +11,15 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("original_sources_vessels", sa.Column("max_age_days", sa.Integer()))
+    entity = sa.Column("entity", TEXT, nullable=False, server_default="vessel")
+    op.add_column("original_sources_vessels", entity)
+    op.add_column("original_sources_vessels", sa.Column("own_fields", TEXT))
     op.add_column("data_lineage", sa.Column("part", TEXT))
     op.add_column("data_lineage", sa.Column("part_of", sa.Integer(), index=True))
     op.add_column("source_records", sa.Column("state", TEXT))
     op.add_column("reports", sa.Column("lineage_id", sa.Integer()))
+    op.add_column("alerts", sa.Column("severity", TEXT))
+    op.add_column("alerts", sa.Column("details", sa.JSON()))
     op.add_column("last_runs", sa.Column("awaits_file", sa.Boolean()))
     for column in ("registration", "registry_id"):
         given = sa.text(f"{column} IS NOT NULL")
