@@ -172,6 +172,8 @@ class Download(Section):
     #: How long the server may stay silent.
     timeout: Duration = timedelta(seconds=60)
     retries: Annotated[int, Field(ge=0, le=10)] = 3
+    #: The most requests a second to one site.
+    rate: Annotated[float, Field(ge=0.001)] = 5
     max_mb: Annotated[float, Field(gt=0, le=limits.FILE_BYTES // limits.MB)] = (
         limits.FILE_BYTES // limits.MB
     )
