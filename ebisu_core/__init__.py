@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ebisu_core.contract.source import Source
     from ebisu_core.errors import ConfigError, EbisuError, PluginError, Refused
     from ebisu_core.hookspecs import hookimpl
-    from ebisu_core.intake.http import download, json_pages
+    from ebisu_core.intake.http import DownloadError, download, http_client, json_pages
     from ebisu_core.intake.tables import read_table
 
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "ConfigError",
     "Constant",
     "Declaration",
+    "DownloadError",
     "Ebisu",
     "EbisuError",
     "File",
@@ -56,6 +57,7 @@ __all__ = [
     "download",
     "gt_or_grt",
     "hookimpl",
+    "http_client",
     "imo_by_type",
     "json_pages",
     "other_by_type",
@@ -77,7 +79,7 @@ _HOMES = {
     "contract.files": ("File",),
     "contract.helpers": ("all_of", "gt_or_grt", "imo_by_type", "other_by_type"),
     "hookspecs": ("hookimpl",),
-    "intake.http": ("download", "json_pages"),
+    "intake.http": ("DownloadError", "download", "http_client", "json_pages"),
     "intake.tables": ("read_table",),
     "contract.layouts": ("FileLayout",),
     "contract.parts": ("Bundle", "Part"),

@@ -107,18 +107,20 @@ def test_each_example_reads_the_file_shown_with_it(lite, code, text):
         ("", "/all"),
         (example("docs/downloads.md", "yield download(source, latest)"), "/index"),
         (example("docs/downloads.md", "next_page=following"), "/paged"),
+        (example("docs/downloads.md", "client.post("), "/"),
     ],
-    ids=["hooks", "download", "json_pages"],
+    ids=["hooks", "download", "json_pages", "http_client"],
 )
 def test_each_example_of_fetch_downloads_only_when_asked(lite, fetch, path):
     whole = example("docs/plugins/hooks.md", "def fetch(")
-    lite.install("example", f"from ebisu_core import download\n{whole}{fetch}")
+    lite.install("example", f"from ebisu_core import download, http_client\n{whole}{fetch}")
     lite.configure({"a": {"plugin": "example"}})
     assert lite.json("run", "--source", "a")[0]["status"] == "skipped"
 
     full, empty = (reply(json.dumps({"vessels": v})) for v in ([{"id": 1, "name": "ALFA"}], []))
     with serving() as site:
         site.serve("/all", full)
+        site.serve("/search", lambda request: full if b"active" in request.body else empty)
         site.serve("/index", reply("older all"))
         site.serve("/paged", lambda request: full if request.query["page"] == "1" else empty)
         lite.configure({"a": {"plugin": "example", "url": site.url + path}})

@@ -19,6 +19,9 @@ class Request:
     headers: Message
     body: bytes
     time: float
+    method: str
+    #: The port that it came from, which names its connection.
+    port: int
 
 
 def reply(body=b"", status=200, **headers):
@@ -64,8 +67,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = Request(url.path, dict(parse_qsl(url.query)), self.headers, sent, time.time())
+        query, port = dict(parse_qsl(url.query)), self.client_address[1]
+        request = Request(url.path, query, self.headers, sent, time.time(), self.command, port)
         status, headers, body = self.server.site.answer(request)
+        if headers.get("Connection") == "keep-alive":
+            self.protocol_version = "HTTP/1.1"
         with suppress(OSError):
             self.send_response(status)
             for name, value in headers.items():
