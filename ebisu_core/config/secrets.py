@@ -42,7 +42,9 @@ def conceal(settings: str, url: str, headers: Mapping[str, str]) -> None:
         word for name, value in named if _SENSITIVE.search(name) for word in value.split()[-1:]
     ]
     literal += [login.rpartition(":")[2] for login in _LOGIN.findall(url)]
-    found = {value: _stand_ins.get(value, "***") for value in literal if not _VARIABLE.search(value)}
+    found = {
+        value: _stand_ins.get(value, "***") for value in literal if not _VARIABLE.search(value)
+    }
     found |= {os.environ.get(m[1], "").strip(): m[0] for m in _VARIABLE.finditer(settings)}
     for secret, stand_in in found.items():
         if len(secret) >= _SHORTEST:
