@@ -64,6 +64,7 @@ def read(
     sheet: str | None = None,
     encoding: str | None = None,
     guess: bool = True,
+    has_header: bool = True,
 ) -> FleetFile:
     """`named` gives a header and its field. With `guess`, common headers are read besides."""
     table_of = partial(read_table, data, sheet=sheet, encoding=encoding)
@@ -71,7 +72,9 @@ def read(
         table = table_of(expected=partial(_is_header, {fold(header) for header, _ in named}))
     except Refused as refusal:
         raise Refused(re.sub("`(encoding|sheet)`", r"--\1", str(refusal))) from None
-    if not named and table.width == 2 and _BARE_IMO.fullmatch(table.columns[1]):
+    if not has_header:
+        table = table_of(header=[f"Column {number}" for number in range(1, table.width)])
+    elif table.width == 2 and _BARE_IMO.fullmatch(table.columns[1]):
         table = table_of(header=["IMO"])
     elif any(map(_BARE_IMO.fullmatch, table.columns)):
         # A vessel's row was taken for the header, for a cell such as `Vessel` in it.
