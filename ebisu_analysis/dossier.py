@@ -11,9 +11,12 @@ from ebisu_analysis import (
     hull_risk,
     leads,
     notebook,
+    parties,
+    party_leads,
     reports,
     standing,
     timeline,
+    verdicts,
     vessels,
 )
 from ebisu_analysis.hull_risk import Risk
@@ -73,6 +76,8 @@ class Dossier(Risk, notebook.Written):
     change_count: int
     conflicts: list[conflicts.Described]
     leads: list[leads.Lead]
+    parties: list[parties.Named]
+    party_leads: list[party_leads.PartyLead]
     caveats: list[str]
 
 
@@ -87,8 +92,9 @@ def of(
     histories = reports.of_hulls(connection, versions, [hull_id])
     if not (found := histories[hull_id]):
         return None
-    hull, label = standing.of(found, versions), vessels.label(found)
-    alike = leads.of_hull(connection, versions, found, listed)
+    judged = verdicts.judge(connection, versions, histories, listed)[hull_id]
+    hull, label = judged.standing, vessels.label(found)
+    risks = hull_risk.of_each(connection, histories, config.risk, {hull_id: judged.party_leads})
     links = hulls.links(connection, hull_id)
     sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
     own = change_pages.Filter(vessel_ids=list(sources))
@@ -102,9 +108,9 @@ def of(
         "call_sign": label["call_sign"],
         "first_seen": min(vessel["first_seen"] for vessel in hull.vessels),
         "last_seen": max(vessel["last_seen"] for vessel in hull.vessels),
-        "listed": hull.verdict(has_leads=bool(alike)),
+        "listed": judged.verdict,
         "checked_against": versions.checked_against,
-        **hull_risk.of_each(connection, histories, config.risk)[hull_id],
+        **risks[hull_id],
         "entries": [
             {
                 **vessel,
@@ -120,7 +126,9 @@ def of(
         "changes": logged.items,
         "change_count": logged.total,
         "conflicts": conflicts.of_hull(connection, hull_id),
-        "leads": alike,
+        "leads": judged.leads,
+        "parties": judged.parties,
+        "party_leads": judged.party_leads,
         **notebook.written(connection, hull_id).get(hull_id, notebook.BLANK),
         "caveats": hull.caveats + versions.caveats(),
     }

@@ -6,16 +6,28 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import confirmed, hull_risk, identifying, leads, reports, standing, vessels
+from ebisu_analysis import (
+    confirmed,
+    hull_risk,
+    identifying,
+    leads,
+    parties,
+    party_leads,
+    reports,
+    standing,
+    vessels,
+)
 from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.identifying import Match
 from ebisu_analysis.leads import Lead
+from ebisu_analysis.party_leads import PartyLead
 from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Standing, Verdict
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
 from ebisu_core.queries.confirmations import Confirmation
 from ebisu_core.queries.hulls import is_imo
+from ebisu_core.vessels.parties import named_in
 
 _BORROWED = "the hull's authorisations are not counted, since the row may be of another hull"
 
@@ -43,6 +55,7 @@ class Answer(_OfHull):
     imo: str | None
     listed: Verdict
     leads: list[Lead]
+    party_leads: list[PartyLead]
     candidates: list[Lead]
     problems: list[str]
     caveats: list[str]
@@ -61,7 +74,10 @@ def check(
     """An answer for each row, in their order."""
     found = identifying.each(connection, versions, [row.given.marks for row in fleet.rows])
     histories = reports.of_hulls(connection, versions, {f.hull_id for f in found if f.hull_id})
-    hulls = _hulls(connection, versions, histories, weights)
+    by_party = party_leads.of_hulls(connection, versions, parties.of_hulls(connection, histories))
+    given = (p.key for row in fleet.rows for cell in row.given.marks.owners for p in named_in(cell))
+    listings = party_leads.Listings(connection, versions, given)
+    hulls = _hulls(connection, versions, histories, weights, by_party)
     alike = leads.cited(connection, versions, [f.leads for f in found], lambda h: h.listings)
     candidates = leads.cited(connection, versions, [f.candidates for f in found], leads.registered)
     caveats = versions.caveats() + fleet.caveats()
@@ -70,14 +86,18 @@ def check(
     for row, one, own_leads, guesses in zip(fleet.rows, found, alike, candidates, strict=True):
         hull, imo = hulls[one.hull_id], row.given.marks.imo
         is_checked = bool(imo or one.hull_id) and row.given.is_readable
+        through = listings.of_cells(row.given.marks.owners, one.hull_id)
+        through += by_party.get(one.hull_id or "", [])
+        has_leads = bool(own_leads) or party_leads.has_alarm(through)
         answer: Answer = {
             "row": row.number,
             "given": row.cells,
             "match": one.match,
-            "listed": hull.standing.verdict(has_leads=bool(own_leads), is_identified=is_checked),
+            "listed": hull.standing.verdict(has_leads=has_leads, is_identified=is_checked),
             "imo": one.hull_id if one.hull_id and is_imo(one.hull_id) else imo,
             **hull.answer,
             "leads": own_leads,
+            "party_leads": through,
             "candidates": guesses,
             "problems": row.given.problems + one.problems,
             "caveats": hull.caveats + caveats,
@@ -95,10 +115,11 @@ def _hulls(
     versions: Versions,
     histories: Mapping[str, list[Report]],
     weights: Mapping[str, float],
+    by_party: Mapping[str, list[PartyLead]],
 ) -> dict[str | None, _Hull]:
     """What is known of each hull, and under None the little that is said of no hull."""
     confirmations = confirmed.of_hulls(connection, histories)
-    risks = hull_risk.of_each(connection, histories, weights)
+    risks = hull_risk.of_each(connection, histories, weights, by_party)
     every: dict[str | None, list[Report]] = {None: []}
     every.update(histories.items())
     hulls = {}

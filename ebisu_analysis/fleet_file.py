@@ -29,6 +29,14 @@ class NoIdentifier(ConfigError):
         self.headers = headers
 
 
+_PARTY = re.compile(
+    r"((name of( the)?|vessel|ship|registered|beneficial|ultimate|previous|former|parent|operating"
+    r"|fishing|owning) )*((own|operat|charter|suppli|manag)[eo]rs?( s)?|company|vendor|armad[oe]r"
+    r"|armateur|propietario|proprietario|proprietaire|operador|empresa|proveedor|fournisseur)"
+    r"( (company|name|operator|\d))*"
+)
+
+
 @dataclass(frozen=True)
 class FleetRow:
     number: int
@@ -106,7 +114,14 @@ def _columns(
         if field not in (name for _, name in named):
             ranks = _ranks(field, [header for header in headers if header not in dict(columns)])
             columns += [(header, field) for header in _chosen(field, ranks)]
+    if "owner" in guessed:
+        columns += [(h, "owner") for h in headers if h not in dict(columns) and _names_party(h)]
     return columns
+
+
+def _names_party(header: str) -> bool:
+    """Every party of a row is checked, and not only the one whose header is surest."""
+    return _PARTY.fullmatch(vocabulary.words(header)) is not None
 
 
 def _ranks(field: str, headers: list[str]) -> dict[str, int]:

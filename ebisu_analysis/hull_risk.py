@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, TypedDict, TypeVar
 from sqlalchemy import Connection
 
 from ebisu_analysis import spellings, timeline, vessels
+from ebisu_analysis.party_leads import PartyLead
 from ebisu_analysis.reports import Report, stood
 from ebisu_analysis.spellings import Names
 from ebisu_analysis.versions import is_baddie
@@ -42,23 +43,32 @@ class Risk(TypedDict):
 
 
 def of_each(
-    connection: Connection, hulls: Mapping[Key, list[Report]], weights: Mapping[str, float]
+    connection: Connection,
+    hulls: Mapping[Key, list[Report]],
+    weights: Mapping[str, float],
+    by_party: Mapping[Key, list[PartyLead]],
 ) -> dict[Key, Risk]:
-    """From all the reports of each hull. `weights` are the user's overrides."""
+    """From the reports and the party leads of each hull. `weights` are the user's overrides."""
     ids = distinct(report["vessel_id"] for reports in hulls.values() for report in reports)
     logged = changes.logged(connection, vessel_ids=ids, min_risk=0.01) if ids else ()
     by_vessel = grouped(logged, lambda change: change["vessel_id"])
     names_of = spellings.of_each(hulls)
 
-    def facts(reports: list[Report], names: Names) -> list[Fact]:
+    def facts(reports: list[Report], names: Names, leads: list[PartyLead]) -> list[Fact]:
         lists = dict(sorted(grouped(reports, lambda report: report["source"]).items()))
         within = [*_new_identities(lists, names)]
         for change in _own(by_vessel, reports):
             within += _of_change(change, weights)
         moves = _moves(lists, names, told={rule for rule, _ in within})
-        return [*_listings(lists), *within, *moves, *_habits(lists, names)]
+        listings = _listings(lists)
+        # A listed hull casts doubt on its parties, which must not be counted against it again.
+        tied = () if "listed" in dict(listings) else party_leads.risk_facts(leads)
+        return [*listings, *within, *moves, *_habits(lists, names), *tied]
 
-    return {key: _scored(facts(own, names_of[key]), weights) for key, own in hulls.items()}
+    return {
+        key: _scored(facts(own, names_of[key], by_party[key]), weights)
+        for key, own in hulls.items()
+    }
 
 
 def _own(by_vessel: Mapping[int, list[Change]], reports: list[Report]) -> Iterator[Change]:

@@ -13,6 +13,7 @@ from ebisu_analysis.likeness import FLAG, SIMILAR_NAME, Likeness, compare
 from ebisu_analysis.marks import OWNER, Marks
 from ebisu_analysis.versions import Versions
 from ebisu_core.queries.hulls import hulls_of
+from ebisu_core.vessels.parties import named_in
 
 Match = Literal["found", "likely", "not found", "cannot be identified"]
 FOUND: Final = "found"
@@ -127,8 +128,15 @@ def _leads(sought: Marks, listed: matcher.Listed, *, has_own_identity: bool) -> 
     return {
         other: how
         for other, how in compared
-        if OWNER in how.shared or how.is_lead(has_own_identity=has_own_identity)
+        if (OWNER in how.shared and _joins(sought, listed.marks[other]))
+        or how.is_lead(has_own_identity=has_own_identity)
     }
+
+
+def _joins(row: Marks, hull: Marks) -> bool:
+    """Whether a party that they share is a lead by itself, as a common name is not."""
+    own, others = ([party for cell in m.owners for party in named_in(cell)] for m in (row, hull))
+    return any(party.joins(other) for party in own for other in others)
 
 
 def _is_misnamed(row: Marks, hull: Marks) -> bool:

@@ -8,7 +8,6 @@ from ebisu_analysis import marks, reports, standing, vessels
 from ebisu_analysis.likeness import FLAG, Likeness, compare
 from ebisu_analysis.marks import Marks
 from ebisu_analysis.matcher import Listed
-from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Standing
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief, Vessel
@@ -65,14 +64,20 @@ class Pairs:
         return found
 
 
-def of_hull(
-    connection: Connection, versions: Versions, found: list[Report], listed: Listed | None = None
-) -> list[Lead]:
-    """The listed hulls that the hull with these reports may be, the gravest first."""
-    hull_id, listed = found[0]["hull_id"], listed or Listed(connection, versions)
-    own = marks.of_hulls(connection, versions, [hull_id])[hull_id]
-    alike = Pairs(connection, [hull_id]).leads(hull_id, own, listed.like(own), listed.marks)
-    return cited(connection, versions, [alike], lambda hull: hull.listings)[0]
+def of_hulls(
+    connection: Connection,
+    versions: Versions,
+    hull_ids: Collection[str],
+    listed: Listed | None = None,
+) -> dict[str, list[Lead]]:
+    """The listed hulls that each of these may be, the gravest first."""
+    if not hull_ids:
+        return {}
+    listed, pairs = listed or Listed(connection, versions), Pairs(connection, hull_ids)
+    known = marks.of_hulls(connection, versions, hull_ids)
+    alike = [pairs.leads(h, own, listed.like(own), listed.marks) for h, own in known.items()]
+    found = cited(connection, versions, alike, lambda hull: hull.listings)
+    return dict(zip(known, found, strict=True))
 
 
 def cited(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 
 from rapidfuzz.distance import OSA
@@ -62,8 +61,6 @@ _LONG_NUMBER = 7
 #: Lists measure length in different ways, and date a hull by its keel or its delivery.
 _LENGTH_RATIO, _YEARS_APART = 1.25, 3
 
-_share_a_party = lru_cache(10_000)(share_a_party)
-
 
 @dataclass(frozen=True)
 class Likeness:
@@ -110,7 +107,7 @@ def compare(sought: Marks, other: Marks, *, is_typed: bool = False) -> Likeness:
     agreeing += [
         (AGREEING[OWNER], OWNER, mark)
         for own, (party, mark) in product(sought.owners, other.owners.items())
-        if _share_a_party(own, party)
+        if share_a_party(own, party)
     ]
     shared: dict[str, Mark] = {}
     counted, score = set(), 0.0

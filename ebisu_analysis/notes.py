@@ -4,18 +4,21 @@ It shows on whichever hull that belongs to, so it follows every link and every r
 """
 
 from collections.abc import Collection, Iterable
+from typing import TypedDict
 
 from sqlalchemy import Connection, delete, insert, text
 
-from ebisu_analysis import search
+from ebisu_analysis import parties, search
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries import hulls
-from ebisu_core.queries.typed import Time, rows
+from ebisu_core.queries.typed import Time, distinct, rows
 from ebisu_core.queries.watched import About, Attached, by_hull
 from ebisu_core.store.analyst_tables import Note, Tag, Watch
 from ebisu_core.store.bulk import Model, table_of
 from ebisu_core.store.columns import now
+from ebisu_core.store.party_tables import PartyWatch
 from ebisu_core.text import count
+from ebisu_core.vessels.parties import share_a_party
 
 
 class StoredNote(Attached):
@@ -33,6 +36,12 @@ class StoredWatch(Attached):
     watch_id: int
     reason: str | None
     created_at: Time
+
+
+class WatchedParty(TypedDict):
+    watch_id: int
+    party: str
+    reason: str | None
 
 
 def notes_by_hull(connection: Connection) -> dict[str, list[StoredNote]]:
@@ -100,6 +109,29 @@ def unwatch(connection: Connection, about: str) -> None:
     held = [row["watch_id"] for row in _watches_of_hull(connection, about)]
     if not _detach(connection, Watch, held):
         raise ConfigError(f"{about} is not on the watch list. See `ebisu watch`.")
+
+
+def watched_parties(connection: Connection, name: str | None = None) -> list[WatchedParty]:
+    """All of them, or the one of this name, however it was spelt."""
+    query = "SELECT watch_id, party, reason FROM analyst_party_watches ORDER BY watch_id"
+    found = rows(connection, WatchedParty, query)
+    return [row for row in found if name is None or share_a_party(name, row["party"])]
+
+
+def watch_party(connection: Connection, name: str, reason: str | None = None) -> None:
+    """It needs no list to name the party yet. Watching it again changes at most its reason."""
+    for party in distinct(party.name for party in parties.sought(name)):
+        held = [row["watch_id"] for row in watched_parties(connection, party)]
+        if reason or not held:
+            _detach(connection, PartyWatch, held)
+            values = {"party": party, "reason": reason, "created_at": now()}
+            connection.execute(insert(table_of(PartyWatch)).values(values))
+
+
+def unwatch_party(connection: Connection, name: str) -> None:
+    held = [row["watch_id"] for row in watched_parties(connection, name)]
+    if not _detach(connection, PartyWatch, held):
+        raise ConfigError(f"{name!r} is not on the watch list. See `ebisu watch --owner`.")
 
 
 def as_tag(given: str) -> str:

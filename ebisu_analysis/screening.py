@@ -6,8 +6,19 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import leads, marks, matcher, reports, standing, vessels
+from ebisu_analysis import (
+    companies,
+    leads,
+    marks,
+    matcher,
+    parties,
+    party_leads,
+    reports,
+    standing,
+    vessels,
+)
 from ebisu_analysis.leads import Lead, Matched
+from ebisu_analysis.party_leads import PartyLead
 from ebisu_analysis.standing import Standing
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Vessel
@@ -24,6 +35,17 @@ class Hit(TypedDict):
     other_in_force: bool
     listed_on: list[vessels.Brief]
     also_on: Sequence[Matched]
+
+
+class PartyHit(TypedDict):
+    """A hull on a register that is not listed, but has a listed party or a listed hull's."""
+
+    hull_id: str
+    imo: str | None
+    name: str | None
+    flag: str | None
+    authorised: list[vessels.Brief]
+    party_leads: list[PartyLead]
 
 
 def hits(connection: Connection, versions: Versions) -> list[Hit]:
@@ -70,6 +92,37 @@ def unconfirmed(connection: Connection, versions: Versions) -> list[Hit]:
 def _urgency(lead: Lead) -> float:
     """A lapsed vessel matters less, and its call sign has often been issued again."""
     return lead["score"] + 2 * lead["in_force"]
+
+
+def through_parties(connection: Connection, versions: Versions) -> list[PartyHit]:
+    """Those whose party is itself listed come first, then those that are authorised."""
+    keys = parties.keys_of(connection, matcher.listed_ids(connection, versions))
+    ids = parties.hull_ids(connection, keys + companies.shared_keys(connection, versions))
+    every = reports.of_hulls(connection, versions, ids)
+    hulls = {
+        hull_id: hull
+        for hull_id, hull in standing.of_each(every, versions).items()
+        if hull.verdict() != standing.LISTED and _present(leads.registered(hull), versions)
+    }
+    named = parties.of_hulls(connection, {hull_id: every[hull_id] for hull_id in hulls})
+    found: list[PartyHit] = [
+        {
+            "hull_id": hull_id,
+            "imo": hull_id if is_imo(hull_id) else None,
+            "name": (label := vessels.label(every[hull_id]))["name"],
+            "flag": label["flag"],
+            "authorised": list(map(vessels.brief, hulls[hull_id].authorised)),
+            "party_leads": own,
+        }
+        for hull_id, own in party_leads.of_hulls(connection, versions, named).items()
+        if party_leads.has_alarm(own)
+    ]
+
+    def rank(hit: PartyHit) -> tuple[bool, bool, str]:
+        first = hit["party_leads"][0]
+        return not first["companies"], not hit["authorised"], first["party"].upper()
+
+    return sorted(found, key=rank)
 
 
 def _listed(connection: Connection, versions: Versions, ids: Iterable[str]) -> dict[str, Standing]:

@@ -17,7 +17,7 @@ from ebisu_analysis.versions import Versions, is_baddie
 from ebisu_core.hulls import names
 from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import Day, distinct, grouped, rows
-from ebisu_core.vessels.identity import match_form
+from ebisu_core.vessels.parties import named_in
 
 #: A query that matches more reports than this in one way is too vague to list in full.
 MOST_REPORTS = 300
@@ -26,7 +26,7 @@ MOST_REPORTS = 300
 _TEXTS = {
     NAME: ("report_fields", "name_key"),
     FORMER_NAME: ("report_former_names", "name_key"),
-    OWNER: ("report_fields", "owner_key"),
+    OWNER: ("report_parties", "party_key"),
 }
 _PART = "part of name"
 #: The ways to match, strongest first.
@@ -125,7 +125,7 @@ def _stored(connection: Connection, sought: Marks) -> Iterator[tuple[str, list[i
     for column, value in matcher.code_keys(sought):
         yield CODES[column], ids("report_fields", column, "{} = :key", key=value)
     name_keys = [key for some in matcher.name_keys(sought.names).values() for key in some]
-    owner_keys = match_form(pl.Series(list(sought.owners), dtype=pl.String)).to_list()
+    owner_keys = [party.key for cell in sought.owners for party in named_in(cell)]
     for way, place in _TEXTS.items():
         if keys := list(filter(None, owner_keys if way == OWNER else name_keys)):
             yield way, ids(*place, "{} IN :keys", keys=keys)

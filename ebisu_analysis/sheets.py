@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 import polars as pl
 
-from ebisu_analysis import vessels
+from ebisu_analysis import party_leads, vessels
 from ebisu_analysis.conflicts import Described
 from ebisu_analysis.fleet_check import Answer
 from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.leads import Lead
 from ebisu_analysis.reports import EVIDENCE
-from ebisu_analysis.screening import Hit
+from ebisu_analysis.screening import Hit, PartyHit
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
 from ebisu_core import Format
@@ -55,6 +55,17 @@ def hits(found: Iterable[Hit], versions: Versions) -> pl.DataFrame:
     )
     table = frame(lines, ("matched_on", "reasons", *(f"listed_{name}" for name in side), *side))
     return _with_lists(table, versions)
+
+
+def party_hits(found: Iterable[PartyHit], versions: Versions) -> pl.DataFrame:
+    """A line for each party of each hull."""
+    lines = (
+        {**hit, **lead, "authorised": list(map(_cite, hit["authorised"]))}
+        for hit in found
+        for lead in hit["party_leads"]
+    )
+    about = ("party", "roles", "sources", "is_current", "reason")
+    return _with_lists(frame(lines, ("hull_id", *_WHO[:3], "authorised", *about)), versions)
 
 
 def fleet(file: FleetFile, answers: Sequence[Answer], versions: Versions) -> pl.DataFrame:
@@ -113,6 +124,7 @@ def _answers(answers: Sequence[Answer]) -> pl.DataFrame:
             "authorised": list(map(_cite, answer["authorised"])),
             "also_on": list(map(_cite, answer["also_on"])),
             "leads": list(map(_cite_lead, answer["leads"])),
+            "party_leads": list(map(party_leads.in_words, answer["party_leads"])),
             "candidates": list(map(_cite_lead, answer["candidates"])),
         }
         for answer in answers
@@ -122,7 +134,7 @@ def _answers(answers: Sequence[Answer]) -> pl.DataFrame:
         lines,
         (
             *("row", "listed", "match", *_WHO[:3], "hull_id"),
-            *("listed_on", "leads", "authorised", "also_on", "candidates"),
+            *("listed_on", "leads", "party_leads", "authorised", "also_on", "candidates"),
             *("confirmation_count", "risk_score", "risk_reasons", "problems", "caveats"),
             *(f"given_{column}" for column in given),
         ),

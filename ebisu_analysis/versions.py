@@ -22,6 +22,7 @@ class Categorised(TypedDict):
 class _Chosen(Categorised):
     source: str
     source_id: int
+    entity: str
     data_date: Day
     moment: int
     #: The source has no version as old as the day, so this is its oldest.
@@ -49,7 +50,10 @@ class Versions:
 
     day: date | None
     today: date
+    #: The lists of vessels.
     by_source: dict[str, Version]
+    #: The BADDIE lists of companies.
+    company_lists: dict[str, Version]
 
     @classmethod
     def on(
@@ -59,7 +63,7 @@ class Versions:
             connection,
             _Chosen,
             """
-            SELECT s.name AS source, s.source_id, s.category, v.data_date, v.moment,
+            SELECT s.name AS source, s.source_id, s.entity, s.category, v.data_date, v.moment,
                 v.moment > :latest AS is_later, last_date, next_date, next_moment
             FROM (
                 SELECT r.source_id,
@@ -82,7 +86,13 @@ class Versions:
         for version in found:
             if version["is_later"]:
                 ages[version["source"]]["age_days"] = None
-        return cls(day, today, {v["source"]: {**v, **ages[v["source"]]} for v in found})
+        every: list[Version] = [{**v, **ages[v["source"]]} for v in found]
+        return cls(
+            day,
+            today,
+            {v["source"]: v for v in every if v["entity"] == "vessel"},
+            {v["source"]: v for v in every if v["entity"] == "company" and is_baddie(v)},
+        )
 
     def day_of(self, version: Version) -> str:
         """The day on which this version's periods are judged."""
@@ -94,7 +104,7 @@ class Versions:
 
     @property
     def checked_against(self) -> list[Checked]:
-        return [only(Checked, version) for version in self.baddies]
+        return [only(Checked, v) for v in (*self.baddies, *self.company_lists.values())]
 
     @property
     def can_clear(self) -> bool:
@@ -105,7 +115,7 @@ class Versions:
         """What these versions cannot answer, in plain words."""
         said = [
             f"{version['source']} is stale, so listings may be missed: {version['staleness']}."
-            for version in self.baddies
+            for version in self.checked_against
             if version["staleness"]
         ]
         if not self.baddies:

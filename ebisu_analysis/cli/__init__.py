@@ -2,7 +2,7 @@
 
 import click
 
-from ebisu_analysis.cli import findings, notebook, rulings, screen, serve, vessel
+from ebisu_analysis.cli import findings, notebook, owner, rulings, screen, serve, vessel
 from ebisu_core import hookimpl
 
 
@@ -11,6 +11,7 @@ def register_commands(cli: click.Group) -> None:
     cli.help = "Investigate"
     for command in (
         vessel.vessel,
+        owner.owner,
         screen.screen,
         findings.conflicts,
         findings.quality,

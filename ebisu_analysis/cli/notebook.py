@@ -6,18 +6,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ebisu_analysis.cli import tables
 from ebisu_core.cli.context import App, json_option, pass_app
 from ebisu_core.cli.output import Columns, say, show
 from ebisu_core.errors import ConfigError
 
 if TYPE_CHECKING:
     from ebisu_analysis.notebook import NotedHull
+    from ebisu_analysis.notes import WatchedParty
 
 _HULL: Columns[NotedHull] = {
     "hull": "hull_id",
     "name": lambda row: row["name"] if row["is_known"] else "(on no list)",
     "flag": "flag",
 }
+_PARTY: Columns[WatchedParty] = {"party": "party", "reason": "reason"}
 
 
 @click.command()
@@ -67,20 +70,26 @@ def note(
 
 @click.command()
 @click.argument("query", required=False)
+@click.option("--owner", is_flag=True, help="QUERY is an owner or another party, not a vessel.")
 @click.option("--reason", metavar="TEXT", help="Why it is watched.")
 @click.option("--remove", is_flag=True, help="Stop watching it.")
 @json_option
 @pass_app
-def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json: bool) -> None:
-    """Watch a vessel, or show the watch list.
+def watch(
+    app: App, query: str | None, owner: bool, reason: str | None, remove: bool, as_json: bool
+) -> None:
+    """Watch a vessel or an owner, or show the watch list.
 
     Any change to a watched vessel alerts, whatever its risk. QUERY is as for `note`: an IMO
-    number can be watched before any list has it.
+    number can be watched before any list has it, and so can an owner.
     """
     from ebisu_analysis import notebook, notes
 
     if (remove or reason) and not query:
-        raise ConfigError("name the vessel, as in `ebisu watch IMO`")
+        raise ConfigError("name it, as in `ebisu watch IMO` or `ebisu watch --owner NAME`")
+    if owner:
+        _watch_party(app, query, reason, remove=remove, as_json=as_json)
+        return
     if about := _subject(app, query):
         with app.writing("the notebook") as connection:
             if remove:
@@ -89,6 +98,7 @@ def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json
                 notes.watch(connection, about, reason)
     with app.reading() as connection:
         found = notebook.page(connection, about, watched=True).items
+        parties = [] if about or as_json else notes.watched_parties(connection)
     columns: Columns[NotedHull] = {
         **_HULL,
         "now in": "sources",
@@ -96,7 +106,26 @@ def watch(app: App, query: str | None, reason: str | None, remove: bool, as_json
         "tags": "tags",
     }
     empty = f"No longer watching {about}." if remove else "The watch list is empty."
-    show(found, columns, as_json=as_json, empty=empty)
+    if found or not parties:
+        show(found, columns, as_json=as_json, empty=empty)
+    tables.section("Watched parties", parties, _PARTY)
+
+
+def _watch_party(
+    app: App, name: str | None, reason: str | None, *, remove: bool, as_json: bool
+) -> None:
+    from ebisu_analysis import notes
+
+    if name is not None:
+        with app.writing("the notebook") as connection:
+            if remove:
+                notes.unwatch_party(connection, name)
+            else:
+                notes.watch_party(connection, name, reason)
+    with app.reading() as connection:
+        found = notes.watched_parties(connection, name)
+    empty = f"No longer watching {name}." if remove else "No party is watched."
+    show(found, _PARTY, as_json=as_json, empty=empty)
 
 
 def _subject(app: App, query: str | None) -> str | None:

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 @click.option("--on", "day", type=Day(), help="Answer for this day, not for the current versions.")
 @click.option("--leads", is_flag=True, help="Without FILE: the unconfirmed leads, not the hits.")
 @click.option(
+    "--owners", is_flag=True, help="Without FILE: the leads through owners, not the hits."
+)
+@click.option(
     "--column",
     "columns",
     multiple=True,
@@ -52,6 +55,7 @@ def screen(
     file: Path | None,
     day: date | None,
     leads: bool,
+    owners: bool,
     columns: tuple[str, ...],
     sheet: str | None,
     encoding: str | None,
@@ -68,8 +72,12 @@ def screen(
     from ebisu_analysis.versions import Versions
     from ebisu_core.queries import formats
 
-    if (columns or sheet or encoding) if file is None else leads:
-        raise ConfigError("--column, --sheet and --encoding go with a FILE, and --leads without")
+    if (columns or sheet or encoding) if file is None else leads or owners:
+        raise ConfigError(
+            "--column, --sheet and --encoding go with a FILE, and --leads and --owners without"
+        )
+    if leads and owners:
+        raise ConfigError("give --leads or --owners, not both")
     if output:
         formats.sheet_for(output)
         app.check_output(output, file)
@@ -90,6 +98,14 @@ def screen(
                 print_json(wanted.cut(answers))
             else:
                 screen_output.print_answers(answers, None if output else wanted)
+        elif owners:
+            tied = screening.through_parties(connection, versions)
+            if output:
+                _save(sheets.party_hits(tied, versions), output)
+            if as_json:
+                print_json(wanted.cut(tied))
+            elif not output:
+                screen_output.print_party_hits(tied, wanted)
         else:
             found = (screening.unconfirmed if leads else screening.hits)(connection, versions)
             if output:
@@ -101,6 +117,9 @@ def screen(
             elif versions.baddies and not output:
                 screen_output.print_hits(found, wanted)
                 screen_output.print_first_leads(screening.unconfirmed(connection, versions))
+                screen_output.print_first_party_hits(
+                    screening.through_parties(connection, versions)
+                )
     if not as_json and (lists := tables.checked_against(versions.checked_against)):
         say(f"Checked{f' for {day}' if day else ''} against {lists}.")
     tables.warn(versions.caveats())

@@ -15,7 +15,7 @@ from ebisu_core.text import count
 if TYPE_CHECKING:
     from ebisu_analysis.fleet_check import Answer
     from ebisu_analysis.paging import Paging
-    from ebisu_analysis.screening import Hit
+    from ebisu_analysis.screening import Hit, PartyHit
     from ebisu_analysis.vessels import Brief
 
 #: Below the hits, this many leads are shown. `--leads` pages through them all.
@@ -34,6 +34,13 @@ _ANSWERS: Columns[Answer] = {
     "confirmed by": lambda row: row["confirmation_count"] if row["hull_id"] else None,
     "risk": risk,
     "remarks": lambda row: "\n".join([*row["problems"], *row["risk_reasons"], *_guesses(row)]),
+}
+_PARTY_HITS: Columns[PartyHit] = {
+    "hull": "hull_id",
+    "name": "name",
+    "flag": "flag",
+    "authorised": lambda hit: sorted({v["source"] for v in hit["authorised"]}) or "nowhere",
+    "why": lambda hit: _party_reasons(hit),
 }
 
 
@@ -55,6 +62,19 @@ def print_first_leads(leads: Sequence[Hit]) -> None:
         say(f"These are the first {_FIRST_LEADS}. `ebisu screen --leads` has them all.")
 
 
+def print_party_hits(hits: Sequence[PartyHit], wanted: Paging) -> None:
+    say(_party_title(hits), bold=True)
+    page = wanted.through(hits)
+    print_table(page.items, _PARTY_HITS, empty="None.")
+    say_place(page)
+
+
+def print_first_party_hits(hits: Sequence[PartyHit]) -> None:
+    tables.section(_party_title(hits), hits[:_FIRST_LEADS], _PARTY_HITS)
+    if hits[_FIRST_LEADS:]:
+        say(f"These are the first {_FIRST_LEADS}. `ebisu screen --owners` has them all.")
+
+
 def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
     """The rows of one page, if any is wanted; then what the whole file comes to."""
     from ebisu_analysis.verdicts import WORST_FIRST
@@ -66,9 +86,16 @@ def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
         say_place(page)
         _print_cited("Authorisations", [(a, v, "") for a in page.items for v in a["authorised"]])
     # Leads and listings are of the whole file: nobody should have to page to find one.
-    unlisted = (answer for answer in ranked if answer["listed"] != "listed")
+    unlisted = [answer for answer in ranked if answer["listed"] != "listed"]
     leads = [(a, lead, tables.likeness(lead)) for a in unlisted for lead in a["leads"]]
     _print_cited("Unconfirmed leads", leads)
+    by_party = [
+        {"row": answer["row"], **tables.cells(lead, tables.PARTY_LEADS)}
+        for answer in unlisted
+        for lead in answer["party_leads"]
+    ]
+    names = ("row", *tables.PARTY_LEADS)
+    tables.section("Leads through parties", by_party, {name: name for name in names})
     _print_cited("Listings", [(a, v, a["match"]) for a in ranked for v in a["listed_on"]])
 
     matches = Counter(answer["match"] for answer in answers).most_common()
@@ -87,6 +114,17 @@ def _say_verdict(verdict: str, rows: list[str], *, is_alarm: bool) -> None:
 
 def _leads_title(leads: Sequence[Hit]) -> str:
     return f"Unconfirmed leads: {count(len(leads), 'listed hull')}"
+
+
+def _party_title(hits: Sequence[PartyHit]) -> str:
+    authorised = sum(bool(hit["authorised"]) for hit in hits)
+    return f"Leads through parties: {count(len(hits), 'hull')}, {authorised:,} authorised"
+
+
+def _party_reasons(hit: PartyHit) -> str:
+    from ebisu_analysis.party_leads import in_words
+
+    return "\n".join(map(in_words, hit["party_leads"]))
 
 
 def _print_page(found: Sequence[Hit], wanted: Paging) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, TypedDict
@@ -14,6 +14,8 @@ from ebisu_core.text import count
 if TYPE_CHECKING:
     from ebisu_analysis.conflicts import Described, Side
     from ebisu_analysis.leads import Matched
+    from ebisu_analysis.parties import Named
+    from ebisu_analysis.party_leads import PartyLead
     from ebisu_analysis.reports import Evidence
     from ebisu_analysis.versions import Checked
     from ebisu_analysis.vessels import Brief
@@ -60,6 +62,20 @@ def likeness(vessel: Matched) -> str:
     return "\n".join(vessel["reasons"])
 
 
+def role(named: Named) -> str:
+    return (
+        named["role"] if named["is_current"] else f"{named['role']}, last on {named['last_seen']}"
+    )
+
+
+def _party_evidence(lead: PartyLead) -> Iterator[str]:
+    for company in lead["companies"]:
+        yield f"{company['name']}: {company['source']} {evidence(company)}"
+    for hull in lead["hulls"]:
+        named = hull["named"]
+        yield f"{named['role']} of {hull['hull_id']}: {named['source']} {evidence(named)}"
+
+
 def checked_against(versions: Iterable[Checked]) -> str:
     from ebisu_analysis.vessels import dated
 
@@ -72,6 +88,12 @@ def who(row: _Named) -> str:
 
 def heading(text: str) -> None:
     say(f"\n{text}", bold=True)
+
+
+def section(title: str, rows: Sequence[Shown], columns: Columns[Shown]) -> None:
+    if rows:
+        heading(title)
+        print_table(rows, columns)
 
 
 def warn(caveats: Iterable[str]) -> None:
@@ -116,3 +138,10 @@ VESSELS: Columns[Brief] = {
     "evidence": _dated_evidence,
 }
 LEADS: Columns[Matched] = {"match": likeness, **VESSELS}
+PARTY_LEADS: Columns[PartyLead] = {
+    "party": "party",
+    "role": lambda lead: [*lead["roles"], *([] if lead["is_current"] else ["no longer"])],
+    "named by": "sources",
+    "why": "reason",
+    "evidence": lambda lead: "\n".join(_party_evidence(lead)),
+}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import click
@@ -10,13 +10,14 @@ import click
 from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
 from ebisu_core.cli.context import App, json_option, pass_app
-from ebisu_core.cli.output import Columns, Shown, print_json, print_table, say
+from ebisu_core.cli.output import Columns, print_json, print_table, say
 from ebisu_core.cli.tables import CHANGES, CONFIRMATIONS, risk
 from ebisu_core.text import count
 from ebisu_core.vessels.fields import PERIOD_FIELDS
 
 if TYPE_CHECKING:
     from ebisu_analysis.dossier import CitedPeriod, Dossier, Member
+    from ebisu_analysis.parties import Named
     from ebisu_analysis.search import Candidate
     from ebisu_analysis.timeline import Stretch
 
@@ -38,6 +39,13 @@ _MEMBERS: Columns[Member] = {
     "vessel id": lambda member: str(member["vessel_id"]),
     "name": "name",
     "why": lambda member: "; ".join(member["belongs_by"]),
+}
+_PARTIES: Columns[Named] = {
+    "party": "party",
+    "role": tables.role,
+    "source": "source",
+    "first seen": "first_seen",
+    "evidence": tables.evidence,
 }
 _TIMELINE: Columns[Stretch] = {
     "first seen": "from",
@@ -112,24 +120,22 @@ def _print_details(hull: Dossier) -> None:
     for start in range(0, len(members), _ABREAST):
         tables.heading("What each source says" + " (continued)" * bool(start))
         _print_abreast(members[start : start + _ABREAST])
-    _section("Why these are one hull", members if members[1:] else [], _MEMBERS)
-    _section("Notes", hull["notes"], {"note": "note_id", "written": "created_at", "text": "text"})
-    _section("Listings", hull["listings"], _periods("listings"))
-    _section("Unconfirmed leads on IUU and sanctions lists", hull["leads"], tables.LEADS)
-    _section("Confirmations", hull["confirmations"], CONFIRMATIONS)
-    _section("Authorisations", hull["authorizations"], _periods("authorizations"))
-    _section("Timeline", hull["timeline"], _TIMELINE)
+    tables.section("Why these are one hull", members if members[1:] else [], _MEMBERS)
+    tables.section(
+        "Notes", hull["notes"], {"note": "note_id", "written": "created_at", "text": "text"}
+    )
+    tables.section("Listings", hull["listings"], _periods("listings"))
+    tables.section("Unconfirmed leads on IUU and sanctions lists", hull["leads"], tables.LEADS)
+    tables.section("Leads through its parties", hull["party_leads"], tables.PARTY_LEADS)
+    tables.section("Parties", hull["parties"], _PARTIES)
+    tables.section("Confirmations", hull["confirmations"], CONFIRMATIONS)
+    tables.section("Authorisations", hull["authorizations"], _periods("authorizations"))
+    tables.section("Timeline", hull["timeline"], _TIMELINE)
     title = f"Changes, newest first ({hull['change_count']} in all)"
-    _section(title, hull["changes"], {**CHANGES, "what": tables.what_changed_briefly})
+    tables.section(title, hull["changes"], {**CHANGES, "what": tables.what_changed_briefly})
     tables.print_conflicts(
         [{**c, "description": f"Conflict: {c['description']}"} for c in hull["conflicts"]]
     )
-
-
-def _section(title: str, rows: Sequence[Shown], columns: Columns[Shown]) -> None:
-    if rows:
-        tables.heading(title)
-        print_table(rows, columns)
 
 
 def _print_abreast(members: list[Member]) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from ebisu_core.queries import changes, hulls
 from ebisu_core.queries.typed import grouped, rows, rows_for
+from ebisu_core.vessels.parties import named_in
 
 
 class Attached(TypedDict):
@@ -14,6 +15,15 @@ class Attached(TypedDict):
 
     imo: str | None
     vessel_id: int | None
+
+
+class _Party(TypedDict):
+    party: str
+
+
+class _Bearer(TypedDict):
+    party_key: str
+    vessel_id: int
 
 
 class _Namesake(TypedDict):
@@ -36,7 +46,34 @@ def by_hull(connection: Connection, found: Iterable[About]) -> dict[str, list[Ab
     return grouped(found, lambda row: hull_ids[subject(row)])
 
 
+def party_keys(connection: Connection) -> dict[str, str]:
+    """The name of the watched party that has each key."""
+    watches = rows(connection, _Party, "SELECT party FROM analyst_party_watches ORDER BY watch_id")
+    return {party.key: watch["party"] for watch in watches for party in named_in(watch["party"])}
+
+
+def of_parties(connection: Connection) -> dict[int, str]:
+    """A watched party's name, under each vessel of the hulls that have or had it.
+
+    A listed company of that name is among them, by its own id.
+    """
+    names = party_keys(connection)
+    query = """
+        SELECT DISTINCT p.party_key, coalesce(other.vessel_id, s.vessel_id) AS vessel_id
+        FROM report_parties p JOIN report_spans s ON s.report_id = p.report_id
+        LEFT JOIN hull_members own ON own.vessel_id = s.vessel_id
+        LEFT JOIN hull_members other ON other.hull_id = own.hull_id
+        WHERE p.party_key IN :keys ORDER BY 1"""
+    found = rows_for(connection, _Bearer, query, names)
+    return {row["vessel_id"]: names[row["party_key"]] for row in found}
+
+
 def watched_ids(connection: Connection) -> list[int]:
+    """The vessels that are watched for their hull or for a party."""
+    return sorted(_of_hulls(connection).union(of_parties(connection)))
+
+
+def _of_hulls(connection: Connection) -> set[int]:
     """The vessels of the watched hulls, and those that a change may just have parted from one.
 
     New facts can weaken a link, or give a vessel an IMO number of its own, just when it has to
@@ -45,7 +82,7 @@ def watched_ids(connection: Connection) -> list[int]:
     watches = rows(connection, Attached, "SELECT imo, vessel_id FROM analyst_watches")
     watched = list(by_hull(connection, watches))
     if not watched:
-        return []
+        return set()
     near = {pair[side] for pair in hulls.likely(connection, watched) for side in hulls.HULL_IDS}
     found = {
         vessel_id
@@ -62,7 +99,7 @@ def watched_ids(connection: Connection) -> list[int]:
         for row in rows_for(connection, _Namesake, namesakes, watched)
         if {row["hull_id"], row["watched_hull_id"]} not in apart
     )
-    return sorted(found)
+    return found
 
 
 def watched_changes(connection: Connection, batch_id: int) -> list[changes.Change]:

@@ -28,6 +28,10 @@ _PARTY = pl.Schema(
 )
 
 
+def is_former(role: str) -> bool:
+    return role.startswith("former ")
+
+
 def of_vessels(fields: pl.DataFrame) -> pl.DataFrame:
     """From a `report_id`, an `owner`, an `operator` and `extras`."""
     named = (_cells(fields, name, role) for name, role in ROLES.items())

@@ -26,6 +26,9 @@ RULES: dict[str, tuple[float, str]] = {
     # These judge a hull's whole history, as do `listed` and `returned`.
     "formerly_listed": (0.5, "formerly on an IUU or sanctions list"),
     "new_identity": (0.5, "renamed and reflagged together"),
+    "party_listed": (0.5, "has a party that is on a sanctions list"),
+    "party_shared": (0.3, "shares a party with a listed hull"),
+    "party_formerly": (0.1, "has a past tie to a listed party or hull"),
     "flag_hopping": (0.3, "three or more flags"),
     "repeated_renaming": (0.3, "three or more names"),
 }

@@ -27,7 +27,7 @@ class _Event(TypedDict):
 def add_batch(ledger: Ledger, alerts: Alerts) -> None:
     """The current batch's risky changes, listings, heavy losses and changes to watched hulls."""
     # It brings in Polars, which a run that finds nothing new never needs.
-    from ebisu_core.queries.watched import watched_changes
+    from ebisu_core.queries.watched import of_parties, watched_changes
 
     session, connection = ledger.session, ledger.connection
     record = ledger.records.batches[-1]
@@ -39,9 +39,10 @@ def add_batch(ledger: Ledger, alerts: Alerts) -> None:
         for change in changes.logged(connection, batch_id=batch_id, min_risk=least)
         if change["risk_score"] >= alerts.min_risk or _LISTED.intersection(change["risk_reasons"])
     }
-    found = []
+    found, parties = [], of_parties(connection) if watched else {}
     for change_id, change in (notable | watched).items():
-        message = _describe(change, watched=change_id in watched)
+        party = parties.get(change["vessel_id"])
+        message = _describe(change, watched=change_id in watched, party=party)
         found.append(_once(change["source"], "change", message, change["vessel_id"]))
         found[-1].risk_score = change["risk_score"]
     for notice in ledger.records.batch_of(record).notices:
@@ -93,11 +94,11 @@ def _not_stored(session: Session, alerts: list[Alert]) -> list[Alert]:
     return [alert for alert in alerts if alert.event not in stored]
 
 
-def _describe(change: changes.Change, *, watched: bool) -> str:
+def _describe(change: changes.Change, *, watched: bool, party: str | None) -> str:
     marks = [
         change["imo"] and f"IMO {change['imo']}",
         change["flag"],
-        "watched" if watched else None,
+        f"watched party {party}" if party else "watched" if watched else None,
     ]
     vessel = change["name"] or f"vessel {change['vessel_id']}"
     vessel += f" ({', '.join(filter(None, marks))})" if any(marks) else ""
