@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, TypedDict, TypeVar
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import spellings, timeline, vessels
+from ebisu_analysis import party_leads, spellings, timeline, vessels
 from ebisu_analysis.party_leads import PartyLead
 from ebisu_analysis.reports import Report, stood
 from ebisu_analysis.spellings import Names
