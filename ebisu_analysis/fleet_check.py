@@ -1,6 +1,6 @@
 """Answers for each row of a user's own list: listed, authorised, confirmed, risky?"""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -77,7 +77,9 @@ def check(
     by_party = party_leads.of_hulls(connection, versions, parties.of_hulls(connection, histories))
     given = (p.key for row in fleet.rows for cell in row.given.marks.owners for p in named_in(cell))
     listings = party_leads.Listings(connection, versions, given)
-    hulls = _hulls(connection, versions, histories, weights, by_party)
+    # Risk is of today, whatever day was asked for.
+    today = _party_leads_today(connection, histories) if versions.day else by_party
+    hulls = _hulls(connection, versions, histories, weights, today)
     alike = leads.cited(connection, versions, [f.leads for f in found], lambda h: h.listings)
     candidates = leads.cited(connection, versions, [f.candidates for f in found], leads.registered)
     caveats = versions.caveats() + fleet.caveats()
@@ -108,6 +110,14 @@ def check(
             answer["problems"].append(_BORROWED)
         answers.append(answer)
     return answers
+
+
+def _party_leads_today(
+    connection: Connection, hull_ids: Collection[str]
+) -> dict[str, list[PartyLead]]:
+    versions = Versions.on(connection)
+    named = parties.of_hulls(connection, reports.of_hulls(connection, versions, hull_ids))
+    return party_leads.of_hulls(connection, versions, named)
 
 
 def _hulls(

@@ -101,7 +101,7 @@ def screen(
         elif owners:
             tied = screening.through_parties(connection, versions)
             if output:
-                _save(sheets.party_hits(tied, versions), output)
+                _save(sheets.party_hits(tied, versions), versions, output)
             if as_json:
                 print_json(wanted.cut(tied))
             elif not output:

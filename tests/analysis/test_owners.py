@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from support import TABLE, Project, imo, vessel
+from support.web import serving
 
 JAN, FEB = "2025-01-01", "2025-02-01"
 LEAD = "unconfirmed lead"
@@ -160,7 +161,8 @@ def test_a_row_whose_party_is_sanctioned_is_never_cleared(owned, header):
 
 def test_a_past_day_is_answered_with_the_parties_and_companies_of_that_day(owned):
     file = owned.write(f"IMO,Owner\n{imo(1)},\n{imo(6)},Gone Lines\n")
-    assert [row["listed"] for row in owned.json("screen", file, "--on", "2025-01-15")] == [LEAD] * 2
+    rows = owned.json("screen", file, "--on", "2025-01-15")
+    assert [(row["listed"], row["risk_score"]) for row in rows] == [(LEAD, 0.1), (LEAD, 0)]
 
 
 def test_screen_lists_the_hulls_that_a_party_leads_to(owned, tmp_path):
@@ -182,6 +184,12 @@ def test_a_stale_list_of_companies_is_a_caveat(lite):
     lite.configure(SOURCES | {"firms": SOURCES["firms"] | {"max_age": "7d"}})
     lite.load(FIRMS, JAN, source="firms")
     assert lite.json("owner", "Honest Hake")["caveats"][0].startswith("firms is stale")
+
+
+@pytest.fixture
+def site():
+    with serving() as site:
+        yield site
 
 
 def alerts(project):

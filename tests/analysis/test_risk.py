@@ -113,7 +113,7 @@ def test_a_listed_hull_ranks_above_any_other_however_many_list_it(project):
     for source in "bc":
         project.load(fleet(2)[1:], "2025-01-01", source=source)
     score, reasons = judged(project, 0)
-    assert (score, len(reasons)) == (0.75, 3)
+    assert (score, len(reasons)) == (0.75, 4)
     assert judged(project, 1) == (0.8, ["listed on an IUU or sanctions list: b, c"])
 
 

@@ -26,7 +26,9 @@ SOURCES = {
 
 def _vessel(number, **cells):
     cells = {header.replace("_", " "): value for header, value in cells.items()}
-    return vessel(number, **{"MMSI": "", "Former": "", "Status": ""} | cells)
+    # A listed hull would give a lead to every other hull of its owner.
+    owner = {"Owner": f"Lone Owner {number}"} if number in (2, 3, 4, 17, 18) else {}
+    return vessel(number, **{"MMSI": "", "Former": "", "Status": ""} | owner | cells)
 
 
 def _listed(number, **cells):
