@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from ebisu_core import Ebisu
+from ebisu_core.entities import VESSEL
 from ebisu_core.intake.plugins import Plugin
 from ebisu_core.queries import changes, confirmations, export
 from ebisu_core.testing import copies
@@ -87,7 +88,8 @@ def test_the_manual_gives_how_often_each_plugin_expects_a_change(name):
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("case", [bytes.upper, bytes.lower])
 def test_the_case_of_a_cell_changes_nothing(name, case):
-    for sample in Subject(name, [], {}).samples:
+    # Only vessels are compared by meaning.
+    for sample in (s for s in Subject(name, [], {}).samples if s.binding.entity is VESSEL):
         rows = sample.table.cells.select(pl.exclude("_row")).fill_null("")
         grid = [(column.name, [case(cell.encode()).decode() for cell in column]) for column in rows]
         found = sample.fields_in(copies.as_file(grid, sample))

@@ -219,6 +219,7 @@ class Settings(Section):
     extras: dict[str, ColumnEntry] = {}
     constants: dict[FieldName, str] = {}
     only: Conditions = {}
+    removes: Conditions = {}
     withheld: Annotated[list[ColumnEntry], BeforeValidator(_as_list)] = []
 
     @property
@@ -233,8 +234,8 @@ class Settings(Section):
             raise ValueError("a `table` source needs `category` and `columns`")
         if self.plugin != "table" and (self.columns or self.extras or self.constants):
             raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
-        if self.plugin != "table" and (self.only or self.withheld):
-            raise ValueError("`only` and `withheld` belong to `plugin: table`")
+        if self.plugin != "table" and (self.only or self.removes or self.withheld):
+            raise ValueError("`only`, `removes` and `withheld` belong to `plugin: table`")
         for name in sorted(self.columns.keys() & self.constants):
             raise ValueError(f"{name!r} is under both `columns` and `constants`: keep one")
         return self

@@ -142,6 +142,8 @@ class Layout:
     required: Sequence[Header] = ()
     #: Keeps only the rows for which this column's `convert` gives True: the rest are not vessels.
     only: Column | None = None
+    #: The rows for which this gives True say that their vessel is gone, and need only its key.
+    removes: Column | None = None
     #: How the publisher writes 01/02/2025 and 1.234, for a file that does not show it.
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = None

@@ -52,8 +52,14 @@ class FileLayout:
     def bindings(self) -> Bindings:
         return {
             name: [self.found.get(spellings[0]) for spellings in _headers(columns_of(spec))]
-            for name, spec in self.fields.items()
+            for name, spec in (self.fields | _removes(self.declared)).items()
         }
+
+    @property
+    def lacks_for_removals(self) -> list[str]:
+        """The headers that say which rows are removals, and that the file lacks."""
+        declared = _headers(columns_of(self.declared.removes))
+        return [spellings[0] for spellings in declared if spellings[0] not in self.found]
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -191,7 +197,7 @@ def _bind(
             raise Refused(f"both {alike[0]!r} and {alike[1]!r} could be column {spellings[0]!r}")
         if alike:
             found[spellings[0]] = alike[0]
-    for name, spec in layout.fields.items():
+    for name, spec in (layout.fields | _removes(layout)).items():
         wanted, former = list(_headers(columns_of(spec))), before.get(name, ())
         if len(wanted) == len(former):
             found = {new[0]: old for new, old in zip(wanted, former, strict=True) if old} | found
@@ -206,10 +212,14 @@ def _own(layout: Layout) -> list[Column]:
     return [*map(Column, layout.required), *filter(None, [layout.only])]
 
 
+def _removes(layout: Layout) -> dict[str, Spec]:
+    """As if it were a field, so that stored files keep their removals if its header is renamed."""
+    return {"(removes)": layout.removes} if layout.removes else {}
+
+
 def _all_headers(layout: Layout) -> Iterator[tuple[str, ...]]:
-    return _headers(
-        c for spec in [*layout.fields.values(), *_own(layout)] for c in columns_of(spec)
-    )
+    specs = [*layout.fields.values(), *_own(layout), layout.removes]
+    return _headers(c for spec in specs for c in columns_of(spec))
 
 
 def _headers(columns: Iterable[Column]) -> Iterator[tuple[str, ...]]:

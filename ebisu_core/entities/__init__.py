@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from ebisu_core.history.pairing import Matching
-    from ebisu_core.vessels.changes import ChangeFinder
+    from ebisu_core.vessels.changes import Differences, Rules
     from ebisu_core.vessels.identity import Identifier
 
 #: Screening reads the lists of these two words, and would pass over a list under a near one.
@@ -75,14 +75,15 @@ class Entity:
         """Those that many may share, so that pairing needs more."""
         return []
 
-    def finder(
-        self, unsupplied: Mapping[int, Set[str]], category: str, weights: Mapping[str, float]
-    ) -> ChangeFinder:
-        """What compares two states, and scores the change."""
+    @property
+    def differences(self) -> Differences:
         from ebisu_core.entities import plain
-        from ebisu_core.vessels.changes import ChangeFinder
 
-        return ChangeFinder(unsupplied, plain.differences, plain.no_rules, weights)
+        return plain.differences
+
+    def rules(self, category: str) -> Rules:
+        """What says which rules of risk a change meets."""
+        return lambda *change: {}
 
 
 class _Vessel(Entity):
@@ -116,14 +117,16 @@ class _Vessel(Entity):
 
         return list(filter(identity.is_weak, identifiers))
 
-    def finder(
-        self, unsupplied: Mapping[int, Set[str]], category: str, weights: Mapping[str, float]
-    ) -> ChangeFinder:
-        from ebisu_core.vessels import change_rules, comparison
-        from ebisu_core.vessels.changes import ChangeFinder
+    @property
+    def differences(self) -> Differences:
+        from ebisu_core.vessels import comparison
 
-        rules = partial(change_rules.met, baddie=category == "BADDIE")
-        return ChangeFinder(unsupplied, comparison.differences, rules, weights)
+        return comparison.differences
+
+    def rules(self, category: str) -> Rules:
+        from ebisu_core.vessels import change_rules
+
+        return partial(change_rules.met, baddie=category == "BADDIE")
 
 
 VESSEL = _Vessel("vessel")

@@ -11,7 +11,6 @@ import polars as pl
 
 from ebisu_core.history.pairing import Matching
 from ebisu_core.vessels import identity
-from ebisu_core.vessels.change_rules import Met
 from ebisu_core.vessels.comparison import Changed, State
 from ebisu_core.vessels.distinct import repeated
 from ebisu_core.vessels.identity import Identifier
@@ -63,10 +62,6 @@ def differences(old: State, new: State, unsupplied: Collection[str]) -> tuple[Ch
     names = sorted((before.keys() | after.keys()).difference(unsupplied))
     both = {name: [before.get(name), after.get(name)] for name in names}
     return {name: values for name, values in both.items() if values[0] != values[1]}, []
-
-
-def no_rules(before: State | None, after: State | None, changed: Changed, returning: bool) -> Met:
-    return {}
 
 
 def _column(identifier: Identifier) -> str:

@@ -34,6 +34,8 @@ class Step:
     pairs: pl.DataFrame
     #: The `key` and hull number of each touched vessel whose key another hull has too.
     shared: pl.DataFrame
+    #: How many of a delta's removals found no vessel to remove.
+    idle_removals: int
 
     def reworded(self) -> pl.DataFrame:
         """The vessels that stayed, but with other reports: an `old_id` and a `new_id` of each."""
@@ -63,7 +65,7 @@ class Timeline:
         *,
         by_name: bool,
     ) -> None:
-        """`reports` holds every report's `report_id`, `hash`, `key` and the matching's columns.
+        """`reports` has each `report_id`, `hash`, `key`, `is_removal` and the matching's columns.
 
         `by_name` says that the source knows some of its vessels by no more than a name.
         """
@@ -87,8 +89,10 @@ class Timeline:
     def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
         """Applies the batch that lists these reports. Work grows with what changed."""
         present = self.present()
+        is_member = pl.col("report_id").is_in(members.implode())
         live = self.reports.with_columns(
-            listed=pl.col("report_id").is_in(members.implode()),
+            listed=is_member & ~pl.col("is_removal"),
+            removes=is_member & pl.col("is_removal"),
             stood=occurs_in("report_id", present),
         )
         listed, stood = pl.col("listed"), pl.col("stood")
@@ -98,13 +102,18 @@ class Timeline:
         touched = occurs_in("key", named) if len(present) else pl.col("key").is_not_null()
         new = self.matching.grouped(live.filter(listed & touched))
         if partial:
-            touched = occurs_in("key", live.filter(stood & self.matching.resembles(new)))
-        old = self.matching.regrouped(live.filter(stood & touched).join(present, on="report_id"))
+            touched = self._resembling(live, new)
+        old = self._standing(live, touched, present)
         stayed = self._paired(old, new, after_absence=False)
+        idle_removals = 0
         if partial:
             # A delta replaces the vessels that it names, and carries the rest.
             replaced = occurs_in("vessel_id", stayed.pairs) | occurs_in("group", new) | listed
             old = old.filter(replaced.any().over("vessel_id"))
+            removals = self.matching.grouped(live.filter("removes"))
+            gone = self._removed(live, present, removals).filter(~occurs_in("vessel_id", old))
+            old = pl.concat([old, gone])
+            idle_removals = removals["group"].n_unique() - gone["vessel_id"].n_unique()
 
         departed = self.matching.regrouped(self._departed(stayed.new, present))
         returns = self._paired(departed, stayed.new, after_absence=True)
@@ -122,7 +131,23 @@ class Timeline:
         rejected = moved.filter(pl.col("key").is_null())
         self._move(moment, before, after, rejected.filter(stood), rejected.filter(listed))
         shared = new.filter("is_shared").select("key", self.matching.hull_number).unique()
-        return Step(before, after, pl.concat(earlier), pairs, shared)
+        return Step(before, after, pl.concat(earlier), pairs, shared, idle_removals)
+
+    def _resembling(self, live: pl.DataFrame, reports: pl.DataFrame) -> pl.Expr:
+        """True for the key of each standing report that shares an identifier with these."""
+        return occurs_in("key", live.filter(pl.col("stood") & self.matching.resembles(reports)))
+
+    def _standing(self, live: pl.DataFrame, wanted: pl.Expr, present: pl.DataFrame) -> pl.DataFrame:
+        return self.matching.regrouped(live.filter("stood", wanted).join(present, on="report_id"))
+
+    def _removed(
+        self, live: pl.DataFrame, present: pl.DataFrame, removals: pl.DataFrame
+    ) -> pl.DataFrame:
+        """The reports of the vessels that removals identify. Nothing but an identifier will do."""
+        standing = self._standing(live, self._resembling(live, removals), present)
+        pairing = Pairing(standing, removals, self.matching, self.describe)
+        pairing.on_identifiers()
+        return standing.filter(occurs_in("vessel_id", pairing.pairs))
 
     def _paired(self, old: pl.DataFrame, new: pl.DataFrame, *, after_absence: bool) -> Pairing:
         pairing = Pairing(old, new, self.matching, self.describe, after_absence=after_absence)

@@ -21,13 +21,36 @@ def vessels_only(rows: pl.DataFrame, layout: FileLayout, *, is_delta: bool) -> p
     if not (only := layout.declared.only):
         return rows
     aligned = layout.aligned(rows)
-    kept = rows.filter(holds(aligned, only))
+    # A removal need not say what kind of thing it removes.
+    given = [aligned[first] for first, *_ in only.headers if first in aligned]
+    is_silent = pl.all_horizontal(
+        True, *(cells.str.strip_chars().fill_null("") == "" for cells in given)
+    )
+    kept = rows.filter(pl.lit(holds(aligned, only)) | (is_silent & removals(rows, layout)))
     if kept.is_empty() and not rows.is_empty() and not is_delta:
         asked = f"only those where {only} count" if isinstance(only, Condition) else "see `only`"
-        found = (_commonest(aligned[first]) for first, *_ in only.headers if first in aligned)
+        found = map(_commonest, given)
         none = f"of {count(len(rows), 'row')}, none is a {layout.entity.singular}"
         raise Refused(f"{none}: {asked}. {'. '.join(found)}")
     return kept
+
+
+def removals(rows: pl.DataFrame, layout: FileLayout) -> pl.Series:
+    """Whether each row says that its vessel is gone. A file without that column says it of none."""
+    if not layout.declared.removes or layout.lacks_for_removals:
+        return pl.repeat(False, len(rows), eager=True)
+    return holds(layout.aligned(rows), layout.declared.removes)
+
+
+def refuse_unseen_removals(layout: FileLayout) -> None:
+    """Under another header, a delta's removals would be taken for vessels that are listed."""
+    if layout.lacks_for_removals and layout.unused:
+        raise Refused(
+            f"`removes` reads {layout.lacks_for_removals[0]!r}, which this delta lacks, and "
+            f"nothing reads {', '.join(map(repr, layout.unused))}. If one of those says which "
+            "rows are removals, name it in `removes`; if none does, map them or list them under "
+            "`volatile`"
+        )
 
 
 def without_withheld(rows: pl.DataFrame, withheld: Sequence[str | Column]) -> pl.DataFrame:

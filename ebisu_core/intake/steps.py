@@ -38,6 +38,7 @@ class Normalized:
 
     fields: pl.DataFrame
     problems: pl.DataFrame
+    is_removal: pl.Series
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def parse(binding: Binding, file: File) -> Parsed:
         if not layout.headers:
             return Parsed(cells, layout, 0)
         vessels = without_margins(cells)
+    if source.is_delta(file):
+        sifting.refuse_unseen_removals(layout)
     vessels = sifting.without_withheld(vessels, source.declaration.withheld)
     with blame(plugin, "its `only` column"):
         vessels = sifting.vessels_only(vessels, layout, is_delta=source.is_delta(file))
@@ -99,7 +102,9 @@ def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Norm
         layout.entity.canonical,
         layout.entity.literal_kinds,
     )
-    return Normalized(*validator.validate(given))
+    with binding.one_call_at_a_time, blame(plugin, "its `removes` column"):
+        is_removal = sifting.removals(cells, layout)
+    return Normalized(*validator.validate(given), is_removal)
 
 
 def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keyed:
@@ -112,7 +117,10 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
     rejections = pl.DataFrame({"index": rejected.arg_true()}).with_columns(
         field=pl.lit("row"), reason=pl.lit(f"rejected: it has no {needed}")
     )
-    problems = pl.concat([normalized.problems, rejections], how="diagonal")
+    # Of a removal only the key is used, so its other values cannot be wrong.
+    is_removal = normalized.is_removal & ~rejected
+    bad_values = normalized.problems.filter(~is_removal.gather(normalized.problems["index"]))
+    problems = pl.concat([bad_values, rejections], how="diagonal")
     problems = problems.with_columns(report_id=report_ids.gather(problems["index"]))
     fields = fields.select(
         *validation.SCHEMA,
@@ -125,6 +133,7 @@ def key(binding: Binding, normalized: Normalized, report_ids: pl.Series) -> Keye
         report_id=report_ids,
         completeness=pl.when(~rejected).then(fields["data_completeness_score"]),
         has_problem=report_ids.is_in(problems["report_id"].implode()),
+        is_removal=is_removal,
     )
     fields = fields.filter(~rejected)
     parties = binding.entity.parties(fields)
@@ -145,7 +154,9 @@ def _cells(binding: Binding, file: File) -> pl.DataFrame:
 def _layout(binding: Binding, cells: pl.DataFrame) -> FileLayout:
     headers = [header for header in cells.columns if header not in (ROW, joining.PART)]
     layout = layouts.fit(binding.source, headers, binding.key_fields)
-    if headers and layout.missing:
+    with blame(binding.plugin, "its `removes` column"):
+        only_removes = len(cells) and sifting.removals(cells, layout).all()
+    if headers and layout.missing and not only_removes:
         raise Refused(
             f"{count(len(layout.missing), 'required column')} missing: "
             f"{', '.join(map(repr, layout.missing))}. "

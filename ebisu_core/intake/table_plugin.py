@@ -24,11 +24,12 @@ def declaration(settings: Settings) -> Declaration:
     columns = {name: spec(name, entry) for name, entry in settings.columns.items()}
     columns |= {name: Constant(value) for name, value in settings.constants.items()}
     extras = {name: _column(name, entry) for name, entry in settings.extras.items()}
+    only, removes = _where(settings.only), _where(settings.removes)
     return Declaration(
         category=settings.category or "OTHER",
         publisher="",
         entity=entity,
-        layouts=[Layout(columns, extras=extras, only=_where(settings.only))],
+        layouts=[Layout(columns, extras=extras, only=only, removes=removes)],
         withheld=[_column("withheld", entry) for entry in settings.withheld],
     )
 

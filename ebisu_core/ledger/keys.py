@@ -27,7 +27,7 @@ def hidden(entity: Entity, listed: pl.DataFrame) -> pl.Series:
     """The key of each of one file's rows that is not tracked, since another has that key."""
     if entity.takes_several_rows:
         return pl.Series(dtype=pl.String)
-    distinct = listed.drop_nulls("key").unique("hash")["key"].sort()
+    distinct = listed.filter(is_removal=False).drop_nulls("key").unique("hash")["key"].sort()
     return distinct.filter(~distinct.is_first_distinct())
 
 
@@ -50,4 +50,8 @@ def _none(binding: Binding) -> pl.DataFrame:
     matching = binding.entity.matching(binding.identifiers)
     texts = dict.fromkeys([*matching.anchors, *matching.identifiers, "key"], pl.String)
     others = {"report_id": pl.Int64, "completeness": pl.Float64, "has_problem": pl.Boolean}
-    return pl.DataFrame(schema=texts | others | {"hash": pl.UInt128, "layout_id": pl.Int32})
+    return pl.DataFrame(
+        schema=texts
+        | others
+        | {"is_removal": pl.Boolean, "hash": pl.UInt128, "layout_id": pl.Int32}
+    )

@@ -62,6 +62,11 @@ def of_shared_keys(shared: pl.DataFrame) -> list[str]:
     return [f"several IMO numbers under one id, each kept as a vessel: {_few(named, str)}"]
 
 
+def of_idle_removals(entity: Entity, number: int) -> list[str]:
+    why = f"its key fits no one {entity.singular} in the list, or this file also lists that one"
+    return [f"{count(number, 'removal')} did nothing: {why}"] if number else []
+
+
 def of_hidden_rows(entity: Entity, listed: pl.DataFrame) -> list[str]:
     if (hidden := keys.hidden(entity, listed)).is_empty():
         return []

@@ -25,6 +25,7 @@ from ebisu_core.store.tables import (
     Span,
 )
 from ebisu_core.vessels import identity, risk
+from ebisu_core.vessels.changes import ChangeFinder
 
 log = logging.getLogger("ebisu")
 
@@ -97,8 +98,8 @@ class Replay:
         new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
 
         reworded = step.reworded().filter(~occurs_in("vessel_id", changes))
-        scores = self.keys.select("report_id", "key", "hash", "completeness", "has_problem")
-        listed = scores.filter(pl.col("report_id").is_in(members.implode()))
+        listed = self.keys.filter(pl.col("report_id").is_in(members.implode()))
+        scores = pl.col("completeness").filter(is_removal=False)
         sizes = [batch.vessels for batch in earlier]
         summary = Batch(
             batch_id=record.record_id,
@@ -115,11 +116,12 @@ class Replay:
             raw_changed=len(reworded),
             high_risk=int((changes["risk_score"] >= risk.HIGH).sum()),
             problems=int(listed["has_problem"].sum()),
-            completeness=listed.select(pl.col("completeness").mean().round(3)).item(),
+            completeness=listed.select(scores.mean().round(3)).item(),
             notices=[
                 *notices.of_layout(self.ledger, record, previous, reworded, vessels),
                 *notices.of_comparison(compared),
                 *notices.of_shared_keys(step.shared),
+                *notices.of_idle_removals(self.entity, step.idle_removals),
                 *notices.of_hidden_rows(self.entity, listed),
                 *losses.notices(self.entity, sizes, vessels, compared.delisted),
             ],
@@ -129,9 +131,8 @@ class Replay:
         return summary, logged
 
     def _compared(self, timeline: Timeline, step: Step, old: Record, new: Record) -> Compared:
-        finder = self.entity.finder(
-            self.unsupplied, self.source.category, self.ledger.binding.weights
-        )
+        rules, weights = self.entity.rules(self.source.category), self.ledger.binding.weights
+        finder = ChangeFinder(self.unsupplied, self.entity.differences, rules, weights)
         comparison = Comparison(
             self.connection, finder, timeline.spans, self.days, old.moment, new.moment
         )

@@ -113,7 +113,9 @@ def _finder(connection: Connection, batch: Batch, weights: Mapping[str, float]) 
         JOIN original_sources_vessels s USING (source_id) WHERE source_id = :source_id"""
     layouts = rows(connection, _Layout, query, source_id=batch["source_id"])
     unsupplied = {layout["layout_id"]: set(layout["unsupplied"]) for layout in layouts}
-    return entity_of(batch["entity"]).finder(unsupplied, layouts[0]["category"], weights)
+    entity = entity_of(batch["entity"])
+    rules = entity.rules(layouts[0]["category"])
+    return ChangeFinder(unsupplied, entity.differences, rules, weights)
 
 
 def _spans(connection: Connection, batch: Batch) -> pl.DataFrame:

@@ -19,7 +19,6 @@ from ebisu_core.testing import copies, trial
 from ebisu_core.testing.samples import Outcome, Sample, Subject
 from ebisu_core.text import count
 from ebisu_core.vessels import identity
-from ebisu_core.vessels.comparison import differences
 
 # pytest leaves this module out of a failure's traceback: the fault is the plugin's.
 __tracebackhide__ = True
@@ -194,7 +193,7 @@ def _unchanged(
     for place, fields in sample.fields.items():
         if place not in found:
             raise AssertionError(f"{sample.at(place)} is lost in a copy with {how}. {advice}")
-        changed, _ = differences(fields, found[place], ignored)
+        changed, _ = sample.binding.entity.differences(fields, found[place], ignored)
         for name, (usual, other) in changed.items():
             raise AssertionError(
                 f"{sample.at(place)}: {name} is {usual!r}, but {other!r} in a copy with {how}. "

@@ -1,7 +1,7 @@
 """Turns the vessels that a batch touched into NEW, UPDATED and REMOVED, with their risk."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,10 @@ from ebisu_core.vessels.comparison import Changed, State
 from ebisu_core.vessels.distinct import to_json
 from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
+
+#: For vessels, these are `comparison.differences` and `change_rules.met`.
+Differences = Callable[[State, State, Collection[str]], tuple[Changed, list[str]]]
+Rules = Callable[[State | None, State | None, Changed, bool], Met]
 
 
 class _Change(NamedTuple):
@@ -36,9 +40,8 @@ class ChangeFinder:
 
     #: The tracked fields that each layout lacks.
     unsupplied: Mapping[int, Set[str]]
-    #: As `comparison.differences` and `change_rules.met` are for vessels.
-    differences: Callable[[State, State, Set[str]], tuple[Changed, list[str]]]
-    rules: Callable[[State | None, State | None, Changed, bool], Met]
+    differences: Differences
+    rules: Rules
     weights: Mapping[str, float]
     #: How often each field went uncompared because its scheme had changed.
     incomparable: Counter[str] = field(default_factory=Counter)

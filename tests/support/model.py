@@ -18,6 +18,8 @@ class Row(NamedTuple):
     licence: str | None = None
     start: str | None = None
     end: str | None = None
+    #: Filled in a row that says that its vessel is gone.
+    gone: str | None = None
 
     def in_force(self, day):
         return (self.start or day) <= day <= (self.end or day)
@@ -113,24 +115,18 @@ def replay(records):
     """Each batch's day and vessels, and each arrival and removal."""
     present, departed, versions, changes = {}, {}, [], []
     for batch, (record, *_) in enumerate(runs(records)):
-        named = vessels(record.rows)
-        old, new = dict(present), list(named)
-        if record.partial:
-            # Only a vessel whose key is on a row that resembles the delta is in question.
-            given = {(read, read(row)) for read in IDENTIFIERS for row in record.rows if read(row)}
-            keys = {
-                key(row)
-                for vessel in old.values()
-                for row in vessel.rows
-                if any((read, read(row)) in given for read in IDENTIFIERS)
-            }
-            old = {number: vessel for number, vessel in old.items() if vessel.values(key) & keys}
+        listed = [row for row in record.rows if not row.gone]
+        removals = [row for row in record.rows if row.gone and record.partial]
+        named = vessels(listed)
+        old, new = _in_question(present, listed) if record.partial else dict(present), list(named)
+        removed = pair(_in_question(present, removals), vessels(removals))
         stayed = pair(old, new)
         returned = pair(_resembling(departed, new), new, after_absence=True)
         logged = [("NEW", True)] * len(returned) + [("NEW", False)] * len(new)
+        old |= {number: present[number] for number in removed.keys() - stayed.keys()}
         for number, vessel in old.items():
             is_named = any(vessel.group() == v.group() or vessel.rows & v.rows for v in named)
-            if is_named or not record.partial:
+            if is_named or number in removed or not record.partial:
                 departed[number] = present.pop(number)
                 logged.append(("REMOVED", False))
         departed = {number: vessel for number, vessel in departed.items() if number not in returned}
@@ -139,6 +135,18 @@ def replay(records):
         if batch:
             changes += [(record.day, *change) for change in logged]
     return versions, changes
+
+
+def _in_question(present, delta):
+    """The vessels whose key is on a row that resembles one of the delta's."""
+    given = {(read, read(row)) for read in IDENTIFIERS for row in delta if read(row)}
+    keys = {
+        key(row)
+        for vessel in present.values()
+        for row in vessel.rows
+        if any((read, read(row)) in given for read in IDENTIFIERS)
+    }
+    return {number: vessel for number, vessel in present.items() if vessel.values(key) & keys}
 
 
 def _resembling(departed, new):

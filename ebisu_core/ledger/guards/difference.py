@@ -8,11 +8,11 @@ import polars as pl
 from ebisu_core.config.schema import Guards
 from ebisu_core.entities import Entity
 from ebisu_core.history import sets
-from ebisu_core.ledger import Ledger, spans
+from ebisu_core.ledger import Ledger, keys, spans
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import in_force
-from ebisu_core.store.tables import Batch, Record
+from ebisu_core.store.tables import Batch, Record, ReportFields
 
 #: What says who a vessel is and how it stands: a column of `report_fields`, or SQL on them.
 VITAL = {
@@ -65,8 +65,12 @@ class Difference:
 
     def missing_in_order(self) -> pl.DataFrame:
         """The accepted file's rows, and whether each `is_missing`, with none in its place."""
-        missing = self.old.join(self.new, on="vessel_id", how="anti")
-        rows = sets.unpack_ids(self.ledger.records.members(self.accepted)).to_frame()
+        removals = keys.load(self.ledger, ["report_id", "is_removal"]).filter("is_removal")
+        stated = removals.join(self._rows(self.incoming), on="report_id")["report_id"]
+        missing = self.old.join(self.new, on="vessel_id", how="anti").join(
+            bulk.read(self.ledger.connection, ReportFields, stated), on="identifier", how="anti"
+        )
+        rows = self._rows(self.accepted)
         marks = missing.select("report_id", "vessel_id", "in_force", is_missing=True)
         return rows.join(marks, on="report_id", how="left", maintain_order="left")
 
@@ -81,6 +85,9 @@ class Difference:
             pl.Schema({"one": pl.Int64}),
         )
         return len(found)
+
+    def _rows(self, record: Record) -> pl.DataFrame:
+        return sets.unpack_ids(self.ledger.records.members(record)).to_frame()
 
     @cached_property
     def _spans(self) -> pl.DataFrame:

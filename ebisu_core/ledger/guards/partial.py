@@ -58,9 +58,10 @@ def too_many_removed(difference: Difference) -> Iterator[str]:
 
 def second_part(difference: Difference) -> Iterator[str]:
     """A correction repeats most of the file that it replaces. Another part repeats little."""
-    batch, accepted = difference.batch, difference.accepted
+    batch, accepted, incoming = difference.batch, difference.accepted, difference.incoming
     is_apart = 2 * batch.removed > difference.vessels and 2 * batch.new > batch.vessels
-    if accepted.data_date == difference.incoming.data_date and is_apart and batch.removed > 1:
+    is_rival = accepted.data_date == incoming.data_date and not incoming.is_partial
+    if is_rival and is_apart and batch.removed > 1:
         yield (
             f"{_removals(difference)}: this file has the date of batch {accepted.record_id}, but "
             f"other {difference.entity.plural}, so the two seem to be parts of one version. "
@@ -123,6 +124,9 @@ def _stretches(difference: Difference) -> list[tuple[str, int, int]]:
 
     Those whose periods have ended do not count, since a list in order of date drops them together.
     """
+    # A delta is not meant to have the other file's rows.
+    if difference.accepted.is_partial or difference.incoming.is_partial:
+        return []
     rows = difference.missing_in_order().with_row_index()
     index = pl.col("index")
     place = (

@@ -32,6 +32,7 @@ ROWS = st.builds(
     # Between two of the days, a period can begin or end.
     st.sampled_from([None, "2024-01-01", "2025-02-15"]),
     st.sampled_from([None, "2025-03-15", "2030-12-31"]),
+    st.none(),
 )
 
 
@@ -58,6 +59,7 @@ ENTRY = {
     "columns": {field: field for field in Row._fields[:5]}
     | {"authorizations": {"from": "start", "to": "end"}},
     "extras": {"licence": "licence"},
+    "removes": {"gone": "yes"},
 }
 TRACKED = (*Row._fields[:6], "authorizations")
 SETTINGS = settings(
@@ -141,6 +143,13 @@ class History(RuleBasedStateMachine):
             edited = data.draw(edits(rows.pop(data.draw(st.integers(0, len(rows) - 1)))))
             rows = [edited] if how == "delta" else [*rows, edited]
         self.load("a", day, tuple(rows), record.partial or how == "delta")
+
+    @precondition(lambda self: self.records["a"])
+    @rule(data=st.data(), day=DAYS, others=st.lists(ROWS, max_size=1), partial=st.booleans())
+    def load_a_removal(self, data, day, others, partial):
+        row = data.draw(st.sampled_from([row for each in self.records["a"] for row in each.rows]))
+        removal = data.draw(st.just(row) | edits(row))._replace(gone="yes")
+        self.load("a", day, (removal, *others), partial)
 
     @precondition(lambda self: model.runs(self.records["a"]))
     @rule(data=st.data())
