@@ -42,7 +42,9 @@ def as_file(grid: Grid, sample: Sample) -> File:
 def rearranged(grid: Grid) -> Iterator[tuple[str, Grid]]:
     yield "its headers in capitals", [(header.upper(), cells) for header, cells in grid]
     yield "its headers in lower case", [(header.lower(), cells) for header, cells in grid]
-    yield "its columns reversed", grid[::-1]
+    # Columns that share a header are told apart by their order alone, so they keep it.
+    alike = {header: [cells for own, cells in grid if own == header] for header, _ in grid}
+    yield "its columns reversed", [(header, alike[header].pop(0)) for header, _ in grid[::-1]]
     yield "its columns sorted", sorted(grid, key=lambda column: column[0])
 
 

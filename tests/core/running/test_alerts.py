@@ -204,7 +204,7 @@ def test_without_apprise_an_import_stands_and_its_alert_waits(lite, site, monkey
     alerting(lite, site)
     lite.load(fleet(), "2025-01-01")
     ran = lite.cli("run", "--source", "a", "--file", lite.write(DISGUISED))
-    assert 'pip install ".[alerts]"' in ran.stderr
+    assert "pip install apprise" in ran.stderr
     assert lite.json("status")["alerts"]["waiting"] == 1
 
 
