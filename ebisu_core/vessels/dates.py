@@ -38,7 +38,7 @@ _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name
 _ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _TIME = re.compile(
-    r"(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?"
+    r"(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.? ?m\.?)?"
     r" ?(?:z|utc|gmt)? ?(?:[+-]\d\d:?(?:\d\d)?)?$"
 )
 _SERIAL = re.compile(r"(\d{5,7})(?:[.,]\d+)?")

@@ -61,10 +61,11 @@ _GARBLED = (
 )
 
 # F/V is a prefix even when run into the name. Without a slash only the usual ones count: MT
-# MITCHELL is a mountain. A letter must follow, or FV 12 and MV 12 would be left with one name.
+# MITCHELL is a mountain. KM is Indonesia's MV. A letter must follow, or FV 12 and MV 12 would be
+# left with one name.
 _PREFIX = r"""(?x) ^ (?:
     (?: (?:M?F|[MRS]) \ ?/\ ? V
-      | (?: [FM] \ ?/\ ? [BST] | M[./]?F[./]?V | [FM]\.?V | FB ) (?-u:\b)
+      | (?: [FM] \ ?/\ ? [BST] | M[./]?F[./]?V | [FM]\.?V | FB | KM ) (?-u:\b)
     ) [^A-Z0-9]*
 )+ ([^A-Z]*[A-Z])"""
 _NUMBER_WORD = r"(?:(?-u:\b)|([0-9]))(?:NO|NRO?)[^A-Z0-9]*([0-9])"

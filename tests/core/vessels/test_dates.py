@@ -29,6 +29,7 @@ quick = settings(derandomize=True, max_examples=200, deadline=None, database=Non
         "31.01.2024",
         "1/31/24",
         "01/31/2024 5:40:52 PM",
+        "31/01/2024 11:59:59 p.m.",
         "31-JAN-24",
         "31JAN2024",
         "31 Jan 2024",

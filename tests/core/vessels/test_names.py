@@ -68,6 +68,7 @@ def test_a_column_keeps_its_name_type_and_nulls_and_is_not_edited(values: list[s
     [
         ("ALFA", ["F/V ALFA", "m/v Alfa", "FV ALFA", "M.V. ALFA", "MFV ALFA", "F/B ALFA"]),
         ("ALFA", ["F / V ALFA", "F/VALFA", "M/FV ALFA", "FV-ALFA", "R/V ALFA", "AL FA"]),
+        ("ALFA", ["KM. ALFA", "KM ALFA"]),
         ("SEAFOX2", ["NO.2 SEA FOX", "Sea Fox No. 2", "SEAFOX2", "2 SEA FOX", "F/V No 2 Sea-Fox"]),
         ("SEAFOX2", ["SEA FOX Nº 2", "SEA FOX N°2", "SEA FOX№2", "SEA FOX #2", "SEA FOX NRO. 2"]),
         ("ALFA14", ["ALFA XIV", "Alfa - xiv", "ALFA NO.XIV", "ALFA XIV.", "ALFA 14"]),
