@@ -1,6 +1,14 @@
 """The IOTC Record of Authorised Vessels: Indian Ocean tunas."""
 
-from ebisu_core import Column, Declaration, Layout, Period, gt_or_grt
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ebisu_core import Column, Declaration, File, Layout, Period, gt_or_grt, hookimpl
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _TWO_TYPES = {
     "longliner and carrier vessel": "LL; FO",
@@ -46,10 +54,68 @@ record = Layout(
     decimal_mark=".",
 )
 
+
+def older_gears(text: str) -> list[str]:
+    """What today's record calls a longline was then called a drifting one."""
+    gears = re.split(",| and/or | and (?!line)", text.lower().replace("drifting ", ""))
+    return ["bottom trawls" if gear == "bottom" else gear.strip() for gear in gears]
+
+
+def registration(cell: str) -> str:
+    if re.fullmatch("(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-[0-9]{2}", cell):
+        raise ValueError("a spreadsheet made a date of it, as it makes Apr-18 of 4/3718")
+    return cell
+
+
+# As published in 2017, in English and French.
+positive_list = Layout(
+    {
+        "registry_id": Column("IOTC_no", scheme="IOTC"),
+        "name": "SHIP_NAME/NOM_BATEAU",
+        "imo": "IMO",
+        "flag": "FLAG",
+        "call_sign": "RCS/SAR",
+        "registration": Column("NRN/NNR", convert=registration),
+        "vessel_type": "VESSEL_TYPE",
+        "gear": Column("GEAR", convert=older_gears),
+        "length_m": Column("LOA/LHT", scheme="LOA"),
+        "gross_tonnage": gt_or_grt("GT/UMS", "GRT/TJB"),
+        "owner": "OWNER/PROP",
+        "operator": "OPERATOR/OPERATEUR",
+        "authorizations": Period(start="AutFrom/AutDes", end="AutTo/AutJusq"),
+    },
+    extras={
+        "other_registration": Column("NI/IN", kind="code"),
+        "operating_port": "OPER_PORT",
+        "gross_register_tonnage": Column("GRT/TJB", kind="measure"),
+        "owner_address": "ADDRESSOW",
+        "operator_address": "ADDRESSOP",
+    },
+    raw=["PAVILLON", "ENGIN", "TYPE_BATEAU", "LOA_class*", "Date1stReport*", "AutBefore_2004"],
+    date_order="mdy",
+    decimal_mark=".",
+)
+
 declaration = Declaration(
     category="RFMO",
     publisher="Indian Ocean Tuna Commission (IOTC)",
     download="https://iotc.org",
     max_age_days=30,
-    layouts=[record],
+    layouts=[record, positive_list],
 )
+
+
+@hookimpl
+def parse(file: File) -> pl.DataFrame | None:
+    """The list of 2017 survives as a Mac saved it: in Mac Roman, with CR line ends."""
+    data = file.data
+    if not data.startswith(b"FLAG,PAVILLON,") or b"\n" in data:
+        return None
+    # It brings Polars, which loading a plugin must not.
+    from ebisu_core import read_table
+
+    # A copy without the é of "dérivante" was opened as Windows-1252 and saved again, which
+    # made „ of its Ñ. The è came through, since Windows-1252 lacks that byte.
+    if b"d_rivante" in data:
+        data = data.decode("mac_roman").encode("cp1252", "replace").replace(b"\xe8", b"\x8f")
+    return read_table(data, encoding="mac_roman")
