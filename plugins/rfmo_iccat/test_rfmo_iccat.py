@@ -41,7 +41,7 @@ def test_placeholders_are_not_values(vessels):
     assert vessels["FROSTED PELICAN"]["gear"] is None
 
 
-def test_the_inactive_export_has_no_groups_and_nothing_in_force(tmp_path):
+def test_an_export_of_inactive_or_inoperative_vessels_has_nothing_in_force(tmp_path):
     path = tmp_path / "inactive.xls"
     path.write_text(
         "ICCATSerialNo\tIntRegNo\tIRNoTypeCode\tIRCS\tVesselName\tFlagVesCode\tVmsComSysCode\t\n"

@@ -1,9 +1,9 @@
 """The UK's licensed fishing vessels, with a row per licence category.
 
-The lists over and under 10 m are two sources. A tuple has their spellings in that order.
+The lists over and under 10 m are two parts. A tuple has their spellings in that order.
 """
 
-from ebisu_core import CellReader, Column, Constant, Declaration, Layout, Period
+from ebisu_core import CellReader, Column, Constant, Declaration, Layout, Part, Period
 
 # Both tables of codes are in the workbook's Notes sheet.
 _HULL_MATERIALS = {
@@ -62,4 +62,8 @@ declaration = Declaration(
     max_age_days=75,
     layouts=[vessel_list],
     key=["registry_id"],
+    parts=[
+        Part("over_10m", ["*over?10*", "*over10*"], optional=True),
+        Part("under_10m", ["*under?10*", "*under10*"], optional=True),
+    ],
 )

@@ -1,4 +1,4 @@
-"""The ICCAT Record of Vessels: Atlantic tunas. Its active and inactive lists are two sources."""
+"""The ICCAT Record of Vessels: Atlantic tunas. Each of its three lists is a source."""
 
 import re
 
@@ -88,13 +88,17 @@ with_groups = Layout(
     date_order="dmy",
 )
 
-# The site's export of inactive vessels has no groups.
+# The site's exports of inactive and of inoperative vessels have no groups.
 without_groups = Layout({**_PARTICULARS, "status": Constant("withdrawn")}, extras=_EXTRAS)
 
 declaration = Declaration(
     category="RFMO",
     publisher="International Commission for the Conservation of Atlantic Tunas (ICCAT)",
-    download="https://www.iccat.int/en/Vesexport.asp?vessAll=True&vStatus=1 (2 for inactive)",
+    download=(
+        "https://www.iccat.int/en/Vesexport.asp?vessAll=True&vStatus=1 "
+        "(2 for inactive, 3 for inoperative)"
+    ),
+    origin="iccat",
     max_age_days=60,
     layouts=[with_groups, without_groups],
 )
