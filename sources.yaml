@@ -9,14 +9,16 @@ sources:
   # Regional fisheries management organisations
   ccsbt:
     plugin: rfmo_ccsbt
+  gfcm:
+    plugin: rfmo_gfcm
   iattc:
     plugin: rfmo_iattc
   iccat:
     plugin: rfmo_iccat
-    origin: iccat
   iccat_inactive:
     plugin: rfmo_iccat
-    origin: iccat  # two lists of one publisher count once in a confirmation
+  iccat_inoperative:
+    plugin: rfmo_iccat
   iotc:
     plugin: rfmo_iotc
   nafo:
@@ -33,8 +35,16 @@ sources:
     plugin: rfmo_wcpfc
 
   # National and EU registers
+  br_rgp:
+    plugin: country_br_rgp
   eu_fleet:
     plugin: country_eu_fleet
+  mx_conapesca:
+    plugin: country_mx_conapesca
+  pa_arap:
+    plugin: country_pa_arap
+  pa_arap_industrial:
+    plugin: country_pa_arap
   uk_mmo:
     plugin: country_uk_mmo
 

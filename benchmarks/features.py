@@ -13,7 +13,7 @@ import httpx
 
 from benchmarks.fleets import Fleet
 from benchmarks.harness import PNA, Bench, changes, ebisu, expect, load, table, write_versions
-from benchmarks.real import ALL, fill_inboxes, sources
+from benchmarks.real import EIGHTEEN, fill_inboxes, sources
 
 Timings = Iterator[tuple[str, float]]
 
@@ -52,7 +52,7 @@ def synthetic(bench: Bench, sizes: Sequence[int]) -> None:
 def real(bench: Bench, registries: Path) -> None:
     found: dict[str, list[float]] = defaultdict(list)
     for engine in bench.engines:
-        with bench.project(engine, **sources(ALL)) as project:
+        with bench.project(engine, **sources(EIGHTEEN)) as project:
             fill_inboxes(project, registries)
             found["`run-all`, first load"].append(ebisu(project, "run-all").seconds)
             for command in ("--help", "run-all", "status", "vessel 9620384", "screen", "conflicts"):

@@ -13,7 +13,12 @@ TEN_LISTS = (
     *("ccsbt", "ffa", "iattc", "iotc", "nafo"),
     *("neafc", "npfc", "pna_tuna", "sprfmo", "wcpfc"),
 )
-ALL = tuple(_SOURCES)
+#: The sources on which the manual's figures are measured.
+EIGHTEEN = (
+    *TEN_LISTS,
+    *("eu_fleet", "iccat", "iccat_inactive", "issf_pvr"),
+    *("iuu_combined", "ofac_sdn", "seafo", "uk_mmo"),
+)
 
 #: The current file, where a source's folder holds more than one.
 _CURRENT = {

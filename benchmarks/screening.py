@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.harness import Bench, ebisu, table
-from benchmarks.real import ALL, fill_inboxes, sources
+from benchmarks.real import EIGHTEEN, fill_inboxes, sources
 
 CLEAN_ROWS = 2000
 
@@ -39,7 +39,7 @@ def real(bench: Bench, registries: Path) -> None:
 
 
 def _measured(bench: Bench, engine: str, registries: Path) -> Iterator[tuple[str, str]]:
-    with bench.project(engine, **sources(ALL)) as project:
+    with bench.project(engine, **sources(EIGHTEEN)) as project:
         fill_inboxes(project, registries)
         ebisu(project, "run-all")
         categories = dict(project.sql("SELECT name, category FROM original_sources_vessels"))

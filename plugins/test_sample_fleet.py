@@ -81,8 +81,8 @@ def test_a_listed_hull_is_authorised_under_another_name(hulls):
 def test_the_manual_gives_how_often_each_plugin_expects_a_change(name):
     days = Plugin.load(name).declaration.max_age_days
     page = (PLUGINS.parent / "docs/sources.md").read_text("utf-8")
-    [row] = (line for line in page.splitlines() if line.startswith(f"| {days} |"))
-    assert any(name.endswith(f"_{source}") for source in row.split("`"))
+    [row] = (line for line in page.splitlines() if f"(../plugins/{name}/README.md)" in line)
+    assert f"| {days} |" in row
 
 
 @pytest.mark.parametrize("name", NAMES)

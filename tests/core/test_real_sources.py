@@ -6,16 +6,13 @@ from itertools import product
 
 import polars as pl
 import pytest
-import yaml
 
 from ebisu_core import Ebisu, File, read_table
 from ebisu_core.intake import steps
-from ebisu_core.testing import import_files
 from ebisu_core.vessels.identifiers import COLUMNS, identifiers
 from ebisu_core.vessels.names import name_key
-from support import ROOT, Project
-
-SOURCES = yaml.safe_load((ROOT / "sources.yaml").read_text())["sources"]
+from support import Project
+from support.bundled import SOURCES, also_in_samples
 
 #: The ten lists, with their headers for IMO, name and flag.
 TEN = {
@@ -354,11 +351,4 @@ def test_a_wcpfc_number_in_another_format_is_no_change(wcpfc, field, old_header,
 
 
 def test_no_sample_has_a_real_vessels_name_or_number(real):
-    def marks(vessels):
-        fields = ("imo", "call_sign", "mmsi", "registry_id", "registration")
-        names = name_key(pl.Series([v["name"] for v in vessels], dtype=pl.String))
-        return ({v[field] for v in vessels for field in fields} | set(names)) - {None}
-
-    known = marks([vessel for found in real.vessels.values() for vessel in found])
-    for plugin in {source["plugin"] for source in SOURCES.values()}:
-        assert marks(import_files(plugin).vessels) & known == set()
+    assert also_in_samples([vessel for found in real.vessels.values() for vessel in found]) == set()
