@@ -1,8 +1,9 @@
-"""The hooks: four for a source's plugin, and three for an extension."""
+"""The hooks: four for a source's plugin, and four for an extension."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 import pluggy
@@ -10,6 +11,7 @@ import pluggy
 if TYPE_CHECKING:
     import click
     import polars as pl
+    from sqlalchemy import Connection
 
     from ebisu_core import Ebisu, File, FileLayout, Format, Result, Source
 
@@ -47,8 +49,16 @@ class ExtensionHooks(Protocol):
         """Adds commands to the group, which `ebisu` then offers beside its own."""
 
     @hookspec(firstresult=True)
-    def register_formats(self) -> Iterable[Format] | None:
-        """Further formats for `ebisu export`."""
+    def register_formats(
+        self, ebisu: Ebisu, connection: Connection, source: str | None, as_of: date | None
+    ) -> Iterable[Format] | None:
+        """Further formats for `ebisu export`. The connection sees what the export sees."""
+
+    @hookspec(firstresult=True)
+    def register_columns(
+        self, ebisu: Ebisu, connection: Connection, source: str | None, as_of: date | None
+    ) -> Mapping[str, Callable[[pl.DataFrame], pl.DataFrame]] | None:
+        """For `ebisu export --with NAME`: functions that give further columns for its rows."""
 
     @hookspec(firstresult=True)
     def after_import(self, ebisu: Ebisu, result: Result) -> None:

@@ -94,6 +94,16 @@ def pass_ebisu(command: Callable[Concatenate[Ebisu, P], R]) -> Callable[P, R]:
     return with_ebisu
 
 
+def check_period(since: date | None, until: date | None) -> None:
+    if since and until and until < since:
+        raise ConfigError(f"--until {until} is before --since {since}")
+
+
+def output_option(help: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    file = click.Path(dir_okay=False, path_type=Path)
+    return click.option("-o", "--output", type=file, help=help)
+
+
 pass_app = click.make_pass_decorator(App)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 any_source = click.option("--source", metavar="NAME", help="Only this source.")

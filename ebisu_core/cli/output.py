@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -46,6 +47,14 @@ def print_json(document: object) -> None:
         sys.stdout.write("\n]\n")
     else:
         sys.stdout.write(json.dumps(document, default=str, indent=2) + "\n")
+
+
+def save_text(text: str, path: Path) -> None:
+    from ebisu_core.queries.formats import replacing
+
+    with replacing(path) as file:
+        file.write(text.encode())
+    say(f"Wrote {path}", err=True)
 
 
 def show(rows: Iterable[Shown], columns: Columns[Shown], *, as_json: bool, empty: str) -> None:

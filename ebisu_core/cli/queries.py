@@ -6,7 +6,16 @@ from pathlib import Path
 import click
 
 from ebisu_core.cli import tables
-from ebisu_core.cli.context import App, Day, any_source, json_option, one_source, pass_app
+from ebisu_core.cli.context import (
+    App,
+    Day,
+    any_source,
+    check_period,
+    json_option,
+    one_source,
+    output_option,
+    pass_app,
+)
 from ebisu_core.cli.output import Columns, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
 from ebisu_core.text import count
@@ -78,12 +87,7 @@ def _flag(given: str) -> str:
     "--flag", type=_flag, metavar="COUNTRY", help="Only vessels that have this flag, or left it."
 )
 @click.option("--min-risk", type=click.FloatRange(0, 1), help="0.5 and up is high.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write them to a .csv or .xlsx file.",
-)
+@output_option("Write them to a .csv or .xlsx file.")
 @json_option
 @pass_app
 def changes(
@@ -100,8 +104,7 @@ def changes(
     """New, updated and removed vessels, with their risk."""
     from ebisu_core.queries import changes, formats
 
-    if since and until and until < since:
-        raise ConfigError(f"--until {until} is before --since {since}")
+    check_period(since, until)
     if output and as_json:
         raise ConfigError("-o writes a spreadsheet, and --json prints: give one of them")
     with app.reading(source) as connection:

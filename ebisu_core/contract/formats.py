@@ -1,13 +1,16 @@
-"""A kind of file that `ebisu export` can write."""
+"""What an extension can add to `ebisu export`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 if TYPE_CHECKING:
     import polars as pl
+
+#: Gets a frame of rows, and gives further columns with as many rows.
+FurtherColumns: TypeAlias = "Callable[[pl.DataFrame], pl.DataFrame]"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ebisu_core.contract.formats import Format
+from ebisu_core.contract.formats import Format, FurtherColumns
 from ebisu_core.errors import EbisuError, PluginError
 from ebisu_core.hookspecs import ExtensionHooks
 from ebisu_core.intake.loading import Loaded, blame
@@ -37,16 +37,29 @@ def with_hook(hook: str) -> list[Extension]:
     return sorted(found, key=lambda extension: extension.distribution != "ebisu-core")
 
 
-def formats() -> dict[str, Format]:
-    """Every format for `export`, by its name."""
+def formats(**export: object) -> dict[str, Format]:
+    """Every format for `export`, by its name. `export` holds the hook's arguments."""
     offered: dict[str, Format] = {}
     for extension in with_hook("register_formats"):
         with extension.contained("register_formats"):
-            for format in extension.manager.hook.register_formats() or ():
+            for format in extension.manager.hook.register_formats(**export) or ():
                 if not isinstance(format, Format):
                     raise TypeError(f"expected Format objects, got {type(format).__name__}")
                 if offered.setdefault(format.name.lower(), format) is not format:
                     raise PluginError(f"there is a format {format.name!r} already")
+    return offered
+
+
+def columns(**export: object) -> dict[str, FurtherColumns]:
+    """What `export --with` can add, by its name."""
+    offered: dict[str, FurtherColumns] = {}
+    for extension in with_hook("register_columns"):
+        with extension.contained("register_columns"):
+            for name, function in dict(
+                extension.manager.hook.register_columns(**export) or {}
+            ).items():
+                if offered.setdefault(name, function) is not function:
+                    raise PluginError(f"there are columns {name!r} already")
     return offered
 
 

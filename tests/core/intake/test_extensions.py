@@ -16,7 +16,7 @@ def install(project, name, code):
     project.install(name, HEAD + code, group="ebisu_extensions")
 
 
-def test_the_manuals_package_adds_a_command_a_format_and_a_reaction(lite):
+def test_the_manuals_package_adds_a_command_a_format_columns_and_a_reaction(lite):
     for block in examples("docs/extensions.md", "ebisu_tally") + examples(
         "docs/extensions.md", "def after_import"
     ):
@@ -24,11 +24,12 @@ def test_the_manuals_package_adds_a_command_a_format_and_a_reaction(lite):
     pip, *commands = example("docs/extensions.md", "pip install").splitlines()
     shell(f"{sys.executable} -m {pip} --no-build-isolation --target {lite.site}")
     lite.load(fleet(3), "2025-01-01")
-    listed, flags, _ = (lite.cli(*shlex.split(command)[1:]).stdout for command in commands)
+    listed, flags, _, sized = (lite.cli(*shlex.split(command)[1:]).stdout for command in commands)
 
     assert "tally" in listed
     assert flags == "ESP 3\n"
     assert (lite.folder / "numbers.imo").read_text().split() == [imo(0), imo(1), imo(2)]
+    assert [line.split(",")[-1] for line in sized.splitlines()] == ["is_large", *["false"] * 3]
     assert (lite.folder / "imports.log").read_text() == "a 2025-01-01 3\n"
     assert "Count the vessels under each flag" in lite.cli("--help").stdout
 
@@ -78,6 +79,15 @@ def test_a_broken_extension_is_named_and_harms_nothing_else(lite, caplog, code, 
     lite.cli("hi")
     assert "extension a_broken_one" in caplog.text
     assert fault in caplog.text
+
+
+def test_an_export_fails_rather_than_lack_the_columns_that_were_asked_for(lite, caplog):
+    install(lite, "odd", hook("register_columns()", "return {'odd': lambda frame: 1 / 0}"))
+    install(lite, "worse", hook("register_columns()", "return 1"))
+    lite.load(fleet(3), "2025-01-01")
+    assert "ZeroDivisionError" in lite.cli("export", "--with", "odd", exit_code=1).stderr
+    assert "Did you mean 'odd'" in lite.cli("export", "--with", "od", exit_code=2).stderr
+    assert "extension worse failed in register_columns" in caplog.text
 
 
 def test_a_format_that_fails_leaves_the_old_file(lite):
