@@ -82,7 +82,12 @@ class Dossier(Risk, notebook.Written):
 
 
 def of(
-    connection: Connection, given: str, config: Config, listed: Listed | None = None
+    connection: Connection,
+    given: str,
+    config: Config,
+    listed: Listed | None = None,
+    *,
+    most_changes: int | None = MOST_CHANGES,
 ) -> Dossier | None:
     """The dossier for an IMO number or a `vessel_id`. None if no version has ever had it."""
     if not (hulls.is_imo(given) or hulls.is_vessel_id(given)):
@@ -98,7 +103,7 @@ def of(
     links = hulls.links(connection, hull_id)
     sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
     own = change_pages.Filter(vessel_ids=list(sources))
-    logged = change_pages.newest(connection, own, Paging(size=MOST_CHANGES))
+    logged = change_pages.newest(connection, own, Paging(size=most_changes))
     return {
         "hull_id": hull_id,
         "reference": hull_id,

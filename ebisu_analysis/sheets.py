@@ -95,7 +95,7 @@ def _with_lists(table: pl.DataFrame, versions: Versions) -> pl.DataFrame:
 
 
 def _checked(versions: Versions) -> dict[str, list[str]]:
-    lists = [f"{one['source']} of {vessels.dated(one)}" for one in versions.checked_against]
+    lists = vessels.lists_in_words(versions.checked_against)
     return {
         "checked_on": [str(versions.today)],
         "checked_for": [str(versions.day or "the current versions")],

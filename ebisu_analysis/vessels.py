@@ -110,6 +110,10 @@ def dated(row: Brief | Checked) -> str:
     return row["data_date"] if age is None else f"{row['data_date']}, {count(age, 'day')} old"
 
 
+def lists_in_words(checked: Iterable[Checked]) -> list[str]:
+    return [f"{version['source']} of {dated(version)}" for version in checked]
+
+
 def caveats_of(vessels: Iterable[Brief]) -> list[str]:
     """Their caveats as sentences, each under the name of its source."""
     return distinct(f"{v['source']}: {said}." for v in vessels for said in v["caveats"])

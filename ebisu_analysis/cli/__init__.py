@@ -2,8 +2,11 @@
 
 import click
 
-from ebisu_analysis.cli import findings, notebook, owner, rulings, screen, serve, vessel
+from ebisu_analysis.cli import digest, findings, notebook, owner, rulings, screen, serve, vessel
+from ebisu_analysis.cli.exports import register_columns, register_formats
 from ebisu_core import hookimpl
+
+__all__ = ["register_columns", "register_commands", "register_formats"]
 
 
 @hookimpl
@@ -13,6 +16,7 @@ def register_commands(cli: click.Group) -> None:
         vessel.vessel,
         owner.owner,
         screen.screen,
+        digest.digest,
         findings.conflicts,
         findings.quality,
         rulings.review,

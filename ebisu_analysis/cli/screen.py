@@ -11,7 +11,7 @@ import click
 
 from ebisu_analysis.cli import screen_output, tables
 from ebisu_analysis.cli.pages import page_option, paging
-from ebisu_core.cli.context import App, Day, json_option, pass_app
+from ebisu_core.cli.context import App, Day, json_option, output_option, pass_app
 from ebisu_core.cli.output import print_json, say
 from ebisu_core.errors import ConfigError, suggest
 from ebisu_core.text import count
@@ -41,12 +41,7 @@ if TYPE_CHECKING:
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of FILE to read.")
 @click.option("--encoding", metavar="NAME", help="How FILE's text is encoded, as gbk or cp1251.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the whole answer to a .csv or .xlsx file.",
-)
+@output_option("Write the whole answer to a .csv or .xlsx file.")
 @page_option
 @json_option
 @pass_app
@@ -120,8 +115,8 @@ def screen(
                 screen_output.print_first_party_hits(
                     screening.through_parties(connection, versions)
                 )
-    if not as_json and (lists := tables.checked_against(versions.checked_against)):
-        say(f"Checked{f' for {day}' if day else ''} against {lists}.")
+    if not as_json:
+        tables.say_checked(versions)
     tables.warn(versions.caveats())
 
 

@@ -24,7 +24,7 @@ from ebisu_core.errors import ConfigError
 @pass_app
 def serve(app: App, host: str, port: int, names: tuple[str, ...]) -> None:
     """Browse it all in a read-only web view, with a JSON API."""
-    if not all(map(find_spec, ("fastapi", "jinja2", "uvicorn"))):
+    if not all(map(find_spec, ("fastapi", "uvicorn"))):
         raise ConfigError("`serve` needs the web extra: in Ebisu's folder, pip install '.[web]'")
     from ebisu_analysis.web import server
 

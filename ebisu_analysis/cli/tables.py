@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ebisu_analysis.parties import Named
     from ebisu_analysis.party_leads import PartyLead
     from ebisu_analysis.reports import Evidence
-    from ebisu_analysis.versions import Checked
+    from ebisu_analysis.versions import Checked, Versions
     from ebisu_analysis.vessels import Brief
     from ebisu_core.queries.changes import Change
 
@@ -77,9 +77,14 @@ def _party_evidence(lead: PartyLead) -> Iterator[str]:
 
 
 def checked_against(versions: Iterable[Checked]) -> str:
-    from ebisu_analysis.vessels import dated
+    from ebisu_analysis.vessels import lists_in_words
 
-    return "; ".join(f"{version['source']} of {dated(version)}" for version in versions)
+    return "; ".join(lists_in_words(versions))
+
+
+def say_checked(versions: Versions, *, err: bool = False) -> None:
+    if lists := checked_against(versions.checked_against):
+        say(f"Checked{f' for {versions.day}' if versions.day else ''} against {lists}.", err=err)
 
 
 def who(row: _Named) -> str:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import page_option, paging, say_place
-from ebisu_core.cli.context import App, json_option, pass_app
-from ebisu_core.cli.output import Columns, print_json, print_table, say
+from ebisu_core.cli.context import App, json_option, output_option, pass_app
+from ebisu_core.cli.output import Columns, print_json, print_table, save_text, say
 from ebisu_core.cli.tables import CHANGES, CONFIRMATIONS, risk
+from ebisu_core.errors import ConfigError
 from ebisu_core.text import count
 from ebisu_core.vessels.fields import PERIOD_FIELDS
 
@@ -59,10 +61,13 @@ _TIMELINE: Columns[Stretch] = {
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
+@output_option("Write the dossier as one .html file, to print or hand on.")
 @page_option
 @json_option
 @pass_app
-def vessel(app: App, query: tuple[str, ...], page: int | None, as_json: bool) -> None:
+def vessel(
+    app: App, query: tuple[str, ...], output: Path | None, page: int | None, as_json: bool
+) -> None:
     """One hull in every source, with its history and risk.
 
     QUERY is an IMO number, a call sign, an MMSI, a registration, a present or former name, an
@@ -70,17 +75,28 @@ def vessel(app: App, query: tuple[str, ...], page: int | None, as_json: bool) ->
     """
     from ebisu_analysis import dossier, search
 
-    words = " ".join(query)
+    if output:
+        if output.suffix.lower() != ".html":
+            raise ConfigError("-o takes a name that ends in .html")
+        app.check_output(output)
+    words, most = " ".join(query), None if output else dossier.MOST_CHANGES
     with app.reading() as connection:
         found = search.search(connection, words)
-        hull = dossier.of(connection, found.only, app.ebisu.config) if found.only else None
+        hull = None
+        if found.only:
+            hull = dossier.of(connection, found.only, app.ebisu.config, most_changes=most)
+    if output and hull:
+        from ebisu_analysis.web.templating import dossier_file
+
+        save_text(dossier_file(hull), output)
     listed = paging(page, as_json=as_json).through(found.candidates)
     if as_json:
         facts = {"query": words, "vessel": hull, "candidates": listed.items}
         print_json(facts | {"is_cut": found.is_cut, "problem": found.problem})
     elif hull:
         _print_summary(hull)
-        _print_details(hull)
+        if not output:
+            _print_details(hull)
         if hull["name"] and (found.candidates[1:] or not found.exact):
             others = count(len(found.candidates) - 1, "other hull")
             way = found.candidates[0]["matched_on"][0]
@@ -92,6 +108,8 @@ def vessel(app: App, query: tuple[str, ...], page: int | None, as_json: bool) ->
         say_place(listed)
     else:
         say(f"No vessel matches {words!r}{f': {found.problem}' if found.problem else ''}.")
+    if output and not hull:
+        raise ConfigError(f"{output} was not written: name one hull, by its IMO number or its id")
 
 
 def _print_summary(hull: Dossier) -> None:
