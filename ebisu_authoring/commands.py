@@ -63,10 +63,8 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
     print_table(report["columns"], _COLUMNS)
     say(f"\nCandidate keys: {', '.join(map(repr, report['candidate_keys'])) or 'none'}")
     _notes(report["notes"])
-    if report["yaml"] and report["trial"]:
-        say(f"\n{_trial_summary(report['trial'])}", bold=True)
-        say(f"\n{report['yaml'].rstrip()}")
-    return None
+    say(f"\n{_trial_summary(report['trial'])}", bold=True)
+    return say(f"\n{report['yaml'].rstrip()}")
 
 
 @click.command("new-plugin")

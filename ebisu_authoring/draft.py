@@ -9,21 +9,16 @@ from typing import NamedTuple
 import polars as pl
 
 from ebisu_authoring.guesses import KINDS, Guess, guess
+from ebisu_authoring.keys import Keys
 from ebisu_authoring.profiles import Profile, profiles
-from ebisu_core.config.schema import Guards
-from ebisu_core.contract.files import File
-from ebisu_core.errors import ConfigError, Refused, suggest
-from ebisu_core.intake.tables import Sheet, read_sheets
+from ebisu_core.intake.tables import Sheet
 from ebisu_core.text import fold
 from ebisu_core.vessels import dates, measures, vocabulary
 from ebisu_core.vessels.fields import NUMBER_KINDS, Kind
 from ebisu_core.vessels.identity import Identifier
 
-_USUAL_KEY = [("registry_id",), ("imo",), ("flag", "call_sign")]
-#: Tried in turn while rows are left with no identifier.
-_FURTHER_KEY = [("mmsi",), ("flag", "registration")]
-#: These stand alone only in a list with no flags, which is a list of one flag.
-_NATIONAL_KEY = [("registration",), ("call_sign",)]
+_OTHER_KINDS = re.compile("individual|entity|entidade?|entité|person(a|ne)?|pessoa|company")
+_MOST_KINDS = 10
 _CODES = ("code", "imo", "mmsi", "call_sign")
 _ADVICE_IF_MISSING = {
     "name": "Map it, or no other source can confirm these vessels.",
@@ -42,34 +37,64 @@ class Evidence(NamedTuple):
 @dataclass(frozen=True)
 class Draft:
     sheet: Sheet
+    #: Names for the columns of a table that has no header row.
+    header: list[str] | None = None
+
+    @cached_property
+    def only(self) -> dict[str, str]:
+        """In a list of people and companies too, the cell that marks a vessel's row."""
+        for column in self._unfiltered:
+            kinds = column.distinct.head(_MOST_KINDS + 1)
+            vessel = next(filter(vocabulary.is_a_vessel, kinds), None)
+            has_others = any(_OTHER_KINDS.fullmatch(fold(kind)) for kind in kinds)
+            if vessel and len(kinds) <= _MOST_KINDS and has_others:
+                return {column.header: vessel}
+        return {}
 
     @cached_property
     def columns(self) -> list[Profile]:
-        return profiles(self.sheet.frame)
+        for column in (column for column in self._unfiltered if column.header in self.only):
+            return profiles(self.sheet.frame.filter(column.cells == self.only[column.header]))
+        return self._unfiltered
 
     @cached_property
     def guesses(self) -> dict[str, Guess]:
-        return guess(self.columns)
+        if not self.is_blind or not self.columns:
+            return self._guessed
+        column = max(
+            self.columns, key=lambda column: (not column.counts_rows, len(column.distinct))
+        )
+        others = {slot: each for slot, each in self._guessed.items() if each.column is not column}
+        return {"name": Guess(column, "nothing better: it is the most varied column"), **others}
 
     @cached_property
-    def key(self) -> list[Identifier]:
-        key = [identifier for identifier in _USUAL_KEY if self._has(identifier)]
-        further = _FURTHER_KEY if "flag" in self.guesses else _FURTHER_KEY + _NATIONAL_KEY
-        for identifier in filter(self._has, further):
-            if self._share_unidentified([*key, identifier]) < self._share_unidentified(key):
-                key.append(identifier)
-        if "name" in self.guesses and self._share_unidentified(key) > Guards().max_rejected:
-            key.append(("name",))
-        return key
+    def is_blind(self) -> bool:
+        """Whether no column seems to identify a vessel, so that one stands in for the name."""
+        return not Keys(self._guessed).key
 
     @property
-    def why_unusable(self) -> str | None:
-        """Why no source can be drafted, if so."""
+    def key(self) -> list[Identifier]:
+        return self._keys.key
+
+    @property
+    def withheld(self) -> list[tuple[str, str]]:
+        """Each header and key of an owner's or operator's record that may be a person's own."""
+        nested = (column for column in self.columns if vocabulary.is_about_people(column.header))
+        return [
+            (column.header, key)
+            for column in nested
+            for key in column.nested_keys
+            if vocabulary.is_personal_number(key.split(".")[-1])
+        ]
+
+    @property
+    def weakness(self) -> str | None:
+        """Why this draft is no more than a start, if so."""
         if self.sheet.frame.is_empty():
             return "the table has no rows"
-        if self._first_row_is_data():
-            return "the first row looks like data: a plugin must declare the file's `header`"
-        return None if self.key else "no column seems to identify a vessel"
+        if self.header or self.first_row_is_data:
+            return "the first row looks like data, so the columns have no names to go by"
+        return "no column seems to identify a vessel" if self.is_blind else None
 
     @property
     def conventions(self) -> dict[str, str]:
@@ -85,7 +110,7 @@ class Draft:
     @property
     def unmapped(self) -> list[Profile]:
         used = [part for g in self.guesses.values() for part in (g.column, g.unit, g.scheme)]
-        return [column for column in self.columns if column not in used]
+        return [c for c in self.columns if c not in used and c.header not in self.only]
 
     def notes(self) -> Iterator[str]:
         """What a person must check, beyond the column map."""
@@ -108,8 +133,38 @@ class Draft:
                 said = re.findall(r"[(\[](.+?)[)\]]", guessed.column.header)
                 if said and not known.intersection(map(fold, said)):
                     yield f"{guessed.column.header!r} is read as {unit}. If it is not, set `unit`."
+        if status := self.guesses.get("status"):
+            unread = status.column.cells.filter(status.column.read("status").is_null())
+            for word in unread.drop_nulls().unique(maintain_order=True).head(_MOST_KINDS):
+                yield f"The status {word!r} is unknown, so counts as in force. Add it to `lookups`."
+        for header, key in self.withheld:
+            yield f"{key!r} in {header!r} may be a person's own, so it is withheld."
+        yield from self._notes_on_key()
+
+    def _notes_on_key(self) -> Iterator[str]:
+        for column in (column for column in self.unmapped if column.counts_rows):
+            yield f"{column.header!r} seems only to number the rows, so it is no key."
+        if shared := self._keys.shared:
+            identifier, field = shared
+            yield (
+                f"Some rows share their {' and '.join(identifier)} but not their {field}, so the "
+                f"key keeps them apart. If they are one vessel, delete [{', '.join(identifier)}, "
+                f"{field}] from it."
+            )
         if ("name",) in self.key:
             yield "Many rows have only a name, so the key ends with it. Such matches are weak."
+
+    @cached_property
+    def _unfiltered(self) -> list[Profile]:
+        return profiles(self.sheet.frame)
+
+    @cached_property
+    def _guessed(self) -> dict[str, Guess]:
+        return guess([column for column in self.columns if column.header not in self.only])
+
+    @cached_property
+    def _keys(self) -> Keys:
+        return Keys(self.guesses)
 
     @cached_property
     def _evidence(self) -> dict[str, Evidence]:
@@ -123,55 +178,18 @@ class Draft:
             "decimal_mark": Evidence({*marks}, ambiguous_number),
         }
 
-    def _has(self, identifier: Identifier) -> bool:
-        return self.guesses.keys() >= set(identifier)
-
-    def _share_unidentified(self, key: Sequence[Identifier]) -> float:
-        """The share of rows that have none of these identifiers."""
-        if not key:
-            return 1.0
-        has = (pl.all_horizontal(pl.col(identifier).is_not_null()) for identifier in key)
-        return float(self._identifiers.select((~pl.any_horizontal(has)).mean()).item())
-
-    @cached_property
-    def _identifiers(self) -> pl.DataFrame:
-        slots = {slot for identifier in _USUAL_KEY + _FURTHER_KEY for slot in identifier}
-        return pl.DataFrame(
-            {s: g.column.read(KINDS[s]) for s, g in self.guesses.items() if s in slots}
-        )
-
     def _texts(self, kinds: Sequence[Kind]) -> pl.Series:
         texts = (g.column.distinct for slot, g in self.guesses.items() if KINDS[slot] in kinds)
         return pl.concat([pl.Series(dtype=pl.String), *texts])
 
-    def _first_row_is_data(self) -> bool:
-        headers = [re.sub(r" \(\d+\)$", "", column.header) for column in self.columns]
+    @cached_property
+    def first_row_is_data(self) -> bool:
+        headers = [re.sub(r" \(\d+\)$", "", column.header) for column in self._unfiltered]
         named = sum(
             any(vocabulary.rank(s, h) is not None for s in vocabulary.SLOTS) for h in headers
         )
         like_cells = sum(
             not any(map(str.isalpha, header)) or header in column.distinct
-            for header, column in zip(headers, self.columns, strict=True)
+            for header, column in zip(headers, self._unfiltered, strict=True)
         )
-        return named < 2 and like_cells * 3 >= len(headers)
-
-
-def drafts(file: File, encoding: str | None) -> list[Draft]:
-    try:
-        return [Draft(sheet) for sheet in read_sheets(file.data, encoding=encoding)]
-    except Refused as refusal:
-        raise Refused(
-            f"{refusal}. If the file is as its publisher meant it, it needs a plugin with a "
-            "`parse` hook: start with `ebisu new-plugin NAME`, without --from."
-        ) from None
-
-
-def choose(found: Sequence[Draft], sheet: str | None) -> Draft:
-    """The named sheet, or else the one that says most about vessels."""
-    if sheet is None:
-        return max(found, key=lambda draft: (len(draft.guesses), len(draft.sheet.frame)))
-    by_name = {draft.sheet.name: draft for draft in found if draft.sheet.name}
-    if sheet not in by_name:
-        advice = suggest(sheet, by_name) if by_name else "The file is a single table."
-        raise ConfigError(f"there is no sheet {sheet!r}. {advice}")
-    return by_name[sheet]
+        return bool(headers) and named < 2 and like_cells * 3 >= len(headers)

@@ -3,8 +3,10 @@
 A slot is what a column can be mapped to: a canonical field, or one part of an authorisation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 
 from ebisu_authoring.profiles import Profile
 from ebisu_core.text import fold
@@ -20,7 +22,9 @@ _WITH_HEADER: dict[Kind, float] = {
     **dict.fromkeys(("imo", "mmsi", "flag", "call_sign"), 0.3),
 }
 #: The share that is proof without a header. One in ten seven-digit numbers passes for an IMO.
-_WITHOUT_HEADER: dict[Kind, float] = {"imo": 0.6, "mmsi": 0.95, "flag": 0.9}
+_WITHOUT_HEADER: dict[Kind, float] = {"imo": 0.6, "mmsi": 0.95, "flag": 0.9, "gear": 0.8}
+#: Fewer distinct values than this say nothing of what a column holds.
+_FEWEST = 3
 _SCHEMES = {"length_m": ("LOA", "LBP", "registered"), "gross_tonnage": ("GT", "GRT")}
 
 
@@ -31,19 +35,23 @@ class Guess:
     #: One for the whole column, or the column that holds one for each row.
     unit: str | Profile | None = None
     scheme: str | Profile | None = None
+    #: The key to read, if its cells hold records.
+    pick: str | None = None
 
 
 def guess(columns: Sequence[Profile]) -> dict[str, Guess]:
     """A column for each field, and for each part of an authorisation, that seems to have one."""
     found: dict[str, Guess] = {}
-    for method in (_by_header, _by_values):
-        for slot in vocabulary.SLOTS:
-            taken = [guessed.column for guessed in found.values()]
-            free = [
-                c for c in columns if c not in taken and not vocabulary.rules_out(slot, c.header)
-            ]
-            if slot not in found and (guessed := method(slot, free)):
-                found[slot] = guessed
+    tries: list[tuple[str, Callable[[str, Sequence[Profile]], Guess | None]]] = [
+        *product(vocabulary.SLOTS, [_by_header]),
+        *product(vocabulary.SLOTS, [_by_values]),
+        ("registry_id", partial(_any_code, found)),
+    ]
+    for slot, method in tries:
+        taken = [guessed.column for guessed in found.values()]
+        free = [c for c in columns if c not in taken and not vocabulary.rules_out(slot, c.header)]
+        if slot not in found and (guessed := method(slot, free)):
+            found[slot] = guessed
     if not {"from", "to"} & found.keys():
         found.pop("scope", None)
     for slot in vocabulary.MEASURES.keys() & found.keys():
@@ -57,8 +65,7 @@ def _by_header(slot: str, columns: Sequence[Profile]) -> Guess | None:
         column: rank
         for column in columns
         if (rank := vocabulary.rank(slot, column.header)) is not None
-        and (kind not in _WITH_HEADER or column.share_valid(kind) >= _WITH_HEADER[kind])
-        and (slot != "registry_id" or column.is_candidate_key)
+        and (not len(column.cells) or _values_fit(slot, column))
     }
     best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
     # With several periods in a row, one of them alone would misstate what is in force.
@@ -67,23 +74,56 @@ def _by_header(slot: str, columns: Sequence[Profile]) -> Guess | None:
     # The first of about equally full columns; but only the publisher's own number has no gaps.
     column = max(best, key=lambda column: round(column.filled, 6 if slot == "registry_id" else 1))
     valid = f", and {column.share_valid(kind):.0%} of values fit" if kind in _WITH_HEADER else ""
-    return Guess(column, f"its header{valid}")
+    return Guess(column, f"its header{valid}", pick=_key_of_name(column))
+
+
+def _values_fit(slot: str, column: Profile) -> bool:
+    kind = KINDS[slot]
+    if column.nested_keys:
+        return kind in ("text", "name", "names") and bool(_key_of_name(column))
+    if slot == "registry_id":
+        return column.is_candidate_key
+    return kind not in _WITH_HEADER or column.share_valid(kind) >= _WITH_HEADER[kind]
+
+
+def _key_of_name(column: Profile) -> str | None:
+    named = (key for key in column.nested_keys if vocabulary.names("name", key.split(".")[-1]))
+    return min(named, key=lambda key: key.count("."), default=None)
 
 
 def _by_values(slot: str, columns: Sequence[Profile]) -> Guess | None:
     kind = KINDS[slot]
     if slot == "registry_id":
-        numbered = (c for c in columns if vocabulary.says(c.header, "no|nr|num|number|numero|code"))
+        numbered = (c for c in columns if vocabulary.is_a_number(c.header))
         keys = (c for c in numbered if c.filled > 0.95 and c.is_candidate_key)
         return next((Guess(key, "a number in every row that seldom repeats") for key in keys), None)
+    # Codes of any kind spell countries by chance: NO is Norway, and GT is Guatemala.
+    varied = [column for column in columns if len(column.distinct) >= _FEWEST]
+    if slot == "name":
+        named = filter(_looks_like_names, varied)
+        return next((Guess(c, "no header says so, but they look like names") for c in named), None)
     if kind not in _WITHOUT_HEADER:
         return None
-    # Codes of any kind spell countries by chance: NO is Norway, and GT is Guatemala.
-    shares = {column: column.share_valid(kind) for column in columns if len(column.distinct) >= 3}
+    shares = {c: c.share_of_gears if kind == "gear" else c.share_valid(kind) for c in varied}
     column = max(shares, key=shares.__getitem__, default=None)
     if column is None or shares[column] < _WITHOUT_HEADER[kind]:
         return None
     return Guess(column, f"no header says so, but {shares[column]:.0%} of values fit")
+
+
+def _looks_like_names(column: Profile) -> bool:
+    is_varied = column.filled > 0.9 and column.unique > 0.6
+    of_people = vocabulary.is_about_people(column.header)
+    return is_varied and not of_people and column.share_like_names >= 0.85
+
+
+def _any_code(found: Mapping[str, Guess], slot: str, columns: Sequence[Profile]) -> Guess | None:
+    """For a list that IMO numbers do not identify: the fullest column of codes."""
+    if "imo" in found and found["imo"].column.filled > 0.9:
+        return None
+    codes = [c for c in columns if c.filled > 0.95 and c.is_candidate_key]
+    column = max(codes, key=lambda column: column.filled, default=None)
+    return column and Guess(column, "no header says so, but it has a code for each vessel")
 
 
 def _with_unit_and_scheme(slot: str, guessed: Guess, columns: Sequence[Profile]) -> Guess:
@@ -102,7 +142,7 @@ def _with_unit_and_scheme(slot: str, guessed: Guess, columns: Sequence[Profile])
         named = {known[word] for word in said if word in known}
         return named.pop() if len(named) == 1 else None
 
-    unit = part("units?", units)
+    unit = part(vocabulary.UNIT, units)
     return replace(
-        guessed, unit=None if unit in ("m", "kW") else unit, scheme=part("type", schemes)
+        guessed, unit=None if unit in ("m", "kW") else unit, scheme=part(vocabulary.SCHEME, schemes)
     )

@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from ebisu_authoring import table_entry
-from ebisu_authoring.draft import Draft, choose, drafts
+from ebisu_authoring.draft import Draft
 from ebisu_authoring.guesses import PERIOD_PARTS
 from ebisu_authoring.profiles import Profile
+from ebisu_authoring.sheets import choose, contenders, drafts
 from ebisu_core.contract.files import File
 from ebisu_core.testing import trial
+from ebisu_core.text import count
 
 _EXAMPLES = 3
 
@@ -47,10 +49,9 @@ class Inspection(TypedDict):
     columns: list[ColumnSummary]
     candidate_keys: list[str]
     notes: list[str]
-    #: These three are None if no entry can be drafted.
-    entry: dict[str, Any] | None
-    yaml: str | None
-    trial: Trial | None
+    entry: dict[str, Any]
+    yaml: str
+    trial: Trial
 
 
 def inspect(
@@ -59,17 +60,22 @@ def inspect(
     file = File.at(path)
     found = drafts(file, encoding)
     draft = choose(found, sheet)
-    entry = None
-    if draft.why_unusable:
-        notes = [f"No entry: {draft.why_unusable}."]
-    else:
-        sheet = draft.sheet.name if len(found) > 1 else None
-        entry = table_entry.settings(
-            draft, category=category or "COUNTRY", sheet=sheet, encoding=encoding
-        )
-        notes = [*draft.notes(), *table_entry.notes(draft)]
-        if not category:
-            notes.append("category is 'COUNTRY' unless you give --category.")
+    entry = table_entry.settings(
+        draft,
+        category=category or "COUNTRY",
+        sheet=draft.sheet.name if len(found) > 1 else None,
+        encoding=encoding,
+    )
+    notes = [f"This entry is only a start: {draft.weakness}."] if draft.weakness else []
+    notes += [
+        f"The sheet {other.sheet.name!r} ({count(len(other.sheet.frame), 'row')}) could be the "
+        "list too, or a part of it. --sheet drafts an entry for it."
+        for other in contenders(found)
+        if other is not draft and not sheet
+    ]
+    notes += [*draft.notes(), *table_entry.notes(draft)]
+    if not category:
+        notes.append("category is 'COUNTRY' unless you give --category.")
     return Inspection(
         file=file.name,
         sheets=[_sheet_summary(each, chosen=each is draft) for each in found],
@@ -77,8 +83,8 @@ def inspect(
         candidate_keys=[column.header for column in draft.candidate_keys],
         notes=notes,
         entry=entry,
-        yaml=table_entry.as_yaml(table_entry.source_name(file.name), entry) if entry else None,
-        trial=_try(entry, path) if entry else None,
+        yaml=table_entry.as_yaml(table_entry.source_name(file.name), entry),
+        trial=_try(entry, path),
     )
 
 
@@ -94,11 +100,13 @@ def _sheet_summary(draft: Draft, *, chosen: bool) -> SheetSummary:
 
 def _column_summary(column: Profile, draft: Draft) -> ColumnSummary:
     slot = next((slot for slot, guess in draft.guesses.items() if guess.column is column), None)
+    # Nested records are told by their keys, since some of their values may be private.
+    keys = column.nested_keys
     return ColumnSummary(
         header=column.header,
         filled=round(column.filled, 3),
         distinct=len(column.distinct),
-        examples=column.distinct.head(_EXAMPLES).to_list(),
+        examples=[f"{{{', '.join(keys)}}}"] if keys else column.distinct.head(_EXAMPLES).to_list(),
         field=f"authorizations.{slot}" if slot in PERIOD_PARTS else slot,
         reason=draft.guesses[slot].reason if slot else None,
     )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 
 from ebisu_authoring.draft import Draft
@@ -15,7 +16,7 @@ _SCHEMES = {"length_m": "LOA", "gross_tonnage": "GT"}
 
 def invented_sample(draft: Draft, encoding: str | None) -> bytes:
     """A CSV file. The columns that no field is guessed for stay empty."""
-    constants = {
+    constants = draft.only | {
         part.header: usual[slot]
         for slot, guess in draft.guesses.items()
         for part, usual in ((guess.unit, _UNITS), (guess.scheme, _SCHEMES))
@@ -25,7 +26,20 @@ def invented_sample(draft: Draft, encoding: str | None) -> bytes:
     writer = csv.DictWriter(text, [column.header for column in draft.columns], lineterminator="\n")
     writer.writeheader()
     writer.writerows(
-        constants | {guess.column.header: vessel[slot] for slot, guess in draft.guesses.items()}
+        constants
+        | {
+            guess.column.header: _cell(vessel[slot], guess.pick)
+            for slot, guess in draft.guesses.items()
+        }
         for vessel in csv.DictReader(_VESSELS.read_text("utf-8").splitlines())
     )
     return text.getvalue().encode(encoding or "utf-8")
+
+
+def _cell(text: str, pick: str | None) -> str:
+    if not (text and pick):
+        return text
+    value: object = text
+    for key in reversed(pick.split(".")):
+        value = {key: value}
+    return json.dumps(value)

@@ -4,16 +4,18 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from string import Template
 from typing import get_args
 
 from packaging.version import Version
 
-from ebisu_authoring.draft import Draft, choose, drafts
+from ebisu_authoring.draft import Draft
 from ebisu_authoring.guesses import PERIOD_PARTS, Guess
 from ebisu_authoring.invented import invented_sample
 from ebisu_authoring.profiles import Profile
+from ebisu_authoring.sheets import choose, drafts
 from ebisu_core import __version__
 from ebisu_core.contract.files import File
 from ebisu_core.errors import ConfigError, Refused
@@ -43,8 +45,8 @@ def write_plugin(
     """Creates the folder `name`, with a column map guessed from `example_file`, if any."""
     _check_name(name)
     draft = choose(drafts(File.at(example_file or _TEMPLATES / "example.csv"), encoding), sheet)
-    if draft.why_unusable:
-        raise Refused(f"{draft.why_unusable}. Leave out --from, and write the column map yourself.")
+    if draft.weakness:
+        raise Refused(f"{draft.weakness}. Leave out --from, and write the column map yourself.")
     prefixes = (known for known in get_args(Category) if name.startswith(f"{known.lower()}_"))
     stated = category or next(prefixes, None)
     package, core = f"ebisu_{name}", Version(__version__)
@@ -99,21 +101,36 @@ def _code(draft: Draft, category: str, encoding: str | None) -> dict[str, str]:
     ]
     if parts:
         columns["authorizations"] = f"Period({', '.join(parts)})"
-    used = {"Period": parts, "Column": any(g.unit or g.scheme for g in guesses.values())}
+    used = {
+        "Period": parts,
+        "Column": any(g.unit or g.scheme for g in guesses.values()),
+        "Nested": draft.withheld or any(g.pick for g in guesses.values()),
+        "where": draft.only,
+    }
+    only = [f"only=where({{{_literal(h)}: {_literal(v)}}})" for h, v in draft.only.items()]
+    settings = [f"encoding={_literal(encoding)}"] if encoding else []
+    if draft.withheld:
+        settings.append(f"withheld=[{', '.join(starmap(_nested, draft.withheld))}]")
     raw = _lines(8, (_literal(column.header) for column in draft.unmapped))
     key = (", ".join(map(_literal, fields)) for fields in draft.key)
     return {
         "imports": ", ".join(sorted(["Declaration", "Layout", *filter(used.get, used)])),
         "columns": _lines(8, (f'"{field}": {code}' for field, code in columns.items())),
         "raw": f"[{raw}\n    ]" if raw else "[]",
-        "conventions": _lines(4, (f'{n}="{v}"' for n, v in draft.conventions.items())),
+        "conventions": _lines(4, [*only, *(f'{n}="{v}"' for n, v in draft.conventions.items())]),
         "category": category,
         "key": ", ".join(f"({fields})" if "," in fields else fields for fields in key),
-        "encoding": _lines(4, [f"encoding={_literal(encoding)}"] if encoding else []),
+        "encoding": _lines(4, settings),
     }
 
 
+def _nested(header: str, key: str) -> str:
+    return f"Nested({_literal(header)}, {_literal(key)})"
+
+
 def _column(guess: Guess) -> str:
+    if guess.pick:
+        return _nested(guess.column.header, guess.pick)
     parts = [
         f"{name}=Column({_literal(part.header)})"
         if isinstance(part, Profile)

@@ -24,12 +24,15 @@ def settings(draft: Draft, **given: str | None) -> dict[str, Any]:
     }
     if period := {part: guesses[part].column.header for part in PERIOD_PARTS if part in guesses}:
         columns["authorizations"] = period
+    withheld = [{"column": header, "pick": key} for header, key in draft.withheld]
+    optional = {**given, "header": draft.header, "only": draft.only, "withheld": withheld}
     return {
         "plugin": "table",
-        **{name: value for name, value in given.items() if value},
+        **{name: value for name, value in optional.items() if value},
         **draft.conventions,
-        "columns": columns,
-        "key": [list(fields) if len(fields) > 1 else fields[0] for fields in draft.key],
+        # A table with no columns at all still gets an entry to fill in.
+        "columns": columns or {"name": "Name"},
+        "key": [list(fields) if len(fields) > 1 else fields[0] for fields in draft.key] or ["name"],
     }
 
 
@@ -60,7 +63,11 @@ def as_yaml(name: str, entry: dict[str, Any]) -> str:
 
 
 def _column(slot: str, guess: Guess) -> object:
-    parts = {"unit": next(iter(_units(slot, guess)), None), "scheme": guess.scheme}
+    parts = {
+        "unit": next(iter(_units(slot, guess)), None),
+        "scheme": guess.scheme,
+        "pick": guess.pick,
+    }
     stated = {name: value for name, value in parts.items() if isinstance(value, str)}
     return {"column": guess.column.header, **stated} if stated else guess.column.header
 

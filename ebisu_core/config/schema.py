@@ -218,6 +218,7 @@ class Settings(Section):
     columns: dict[FieldName, ColumnEntry] = {}
     extras: dict[str, ColumnEntry] = {}
     constants: dict[FieldName, str] = {}
+    header: Texts | None = None
     only: Conditions = {}
     removes: Conditions = {}
     withheld: Annotated[list[ColumnEntry], BeforeValidator(_as_list)] = []
@@ -236,6 +237,8 @@ class Settings(Section):
             raise ValueError("`columns`, `extras` and `constants` belong to `plugin: table`")
         if self.plugin != "table" and (self.only or self.removes or self.withheld):
             raise ValueError("`only`, `removes` and `withheld` belong to `plugin: table`")
+        if self.plugin != "table" and self.header:
+            raise ValueError("`header` belongs to `plugin: table`. HTTP's are under `headers`")
         for name in sorted(self.columns.keys() & self.constants):
             raise ValueError(f"{name!r} is under both `columns` and `constants`: keep one")
         return self

@@ -30,6 +30,7 @@ def declaration(settings: Settings) -> Declaration:
         publisher="",
         entity=entity,
         layouts=[Layout(columns, extras=extras, only=only, removes=removes)],
+        header=settings.header,
         withheld=[_column("withheld", entry) for entry in settings.withheld],
     )
 

@@ -37,11 +37,11 @@ UNITS = {
 }
 
 _SCHEMES = {
-    "LOA": "loa oa overall lengthoverall lengthoverallloa",
+    "LOA": "loa oa overall lengthoverall lengthoverallloa lht",
     "LBP": "lbp lpp pp betweenpp lengthbetweenperpendiculars lengthbetweenperpendicularslpp",
     "registered": "reg rl register registered registeredlength lengthregistered",
-    "GT": "gt grosstonnage grosstonnagegt",
-    "GRT": "grt grossregistertonnage grossregisteredtonnage grossregistertonnagegrt",
+    "GT": "gt ums grosstonnage grosstonnagegt",
+    "GRT": "grt trb tjb grossregistertonnage grossregisteredtonnage grossregistertonnagegrt",
     "m3": "m3 cum cubicmeters cubicmetres",
     "ft3": "ft3 cuf cubicfeet",
     "t": "t mt tonnes metrictons metrictonnes",

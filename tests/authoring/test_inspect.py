@@ -151,7 +151,7 @@ def test_headers_need_not_be_english(lite):
 
 
 def test_a_missed_name_or_status_is_pointed_out(lite):
-    rows = table(Estado="Suspendido", **{"Vessel name": None})
+    rows = table(Estado="En trámite", **{"Vessel name": None})
     printed = lite.cli("inspect", lite.write(rows)).stdout
     assert "No column was taken for the name" in printed
     assert "'Estado' may say which vessels are in force" in printed
@@ -200,10 +200,108 @@ def test_json_is_inspected_like_any_table(lite):
         (as_csv(fleet()).partition("\n")[2], "the first row looks like data"),
     ],
 )
-def test_no_entry_is_printed_that_could_not_work(lite, text, why):
-    printed = lite.cli("inspect", lite.write(text)).stdout
-    assert why in printed
-    assert "sources:" not in printed
+def test_a_table_that_says_too_little_still_gets_an_entry_to_start_from(lite, text, why):
+    report = lite.json("inspect", lite.write(text))
+    assert why in report["notes"][0]
+    lite.config.write_text(report["yaml"], encoding="utf-8")
+    assert len(lite.json("sources")) == 1
+
+
+def test_a_file_with_no_header_row_keeps_its_first_vessel(lite):
+    assert import_as_printed(lite, lite.write(as_csv(fleet()).partition("\n")[2]))["new"] == 20
+    assert {"ALFA": imo(0)}.items() <= {v["name"]: v["imo"] for v in lite.vessels()}.items()
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "Código del buque;Nombre de la nave;Pabellón;Señal distintiva;Matrícula;Puerto base;"
+        "Arte de pesca;Eslora total;Arqueo bruto;Año de construcción;Propietario;Situación;"
+        "Fecha de vencimiento;Nombres anteriores",
+        "Nº da embarcação;Nome da embarcação;Bandeira;Indicativo de chamada;Nº de inscrição;"
+        "Porto de registo;Petrecho;Comprimento;Arqueação bruta;Ano de construção;Proprietário;"
+        "Situação;Validade;Nome anterior",
+        "N° du navire;Nom du navire;Pavillon;Indicatif d'appel;N° d'immatriculation;"
+        "Port d'attache;Engin de pêche;Longueur hors tout;Jauge brute;Année de construction;"
+        "Propriétaire;Statut;Date de fin;Ancien nom",
+    ],
+    ids=["Spanish", "Portuguese", "French"],
+)
+def test_a_register_is_mapped_whole_in_each_language(lite, headers):
+    row = "A7;DOÑA;ESP;EA21;VI-5-7;Vigo;Palangre;20,5;80;1999;Alfa SA;Vencida;31/12/2030;OLD"
+    fields = (
+        "registry_id name flag call_sign registration port gear length_m gross_tonnage year_built "
+        "owner status authorizations.to previous_names"
+    )
+    report = lite.json("inspect", lite.write(f"{headers}\n{row}\n"))
+    assert [column["field"] for column in report["columns"]] == fields.split()
+
+
+def test_a_name_an_id_and_a_gear_are_found_under_headers_that_say_nothing(lite):
+    cells = {
+        "Armador": lambda n: f"PESCA {chr(65 + n)} SA",
+        "Licencia": lambda n: f"L-{n}7",
+        "Q1": lambda n: f"{n * 37 + 11:06}",
+        "Q2": lambda n: f"MAR AZUL {n}",
+        "Q3": lambda n: ["Palangre", "Red de cerco", "Arrastre"][n % 3],
+    }
+    rows = table(IMO=None, **{"Vessel name": None}, **cells)
+    columns = lite.json("inspect", lite.write(rows))["entry"]["columns"]
+    assert columns == {"registry_id": "Q1", "name": "Q2", "gear": "Q3", "owner": "Armador"}
+
+
+@pytest.mark.parametrize(
+    "number",
+    [str, lambda n: f"{n + 1}.", lambda n: str(n * 5 % 12 + 1), lambda n: str(n + 101)],
+    ids=["from 0", "with a stop", "sorted since", "a second page"],
+)
+@pytest.mark.parametrize("header", ["Vessel ID", "Registration"])
+def test_a_column_that_counts_rows_is_in_no_key(lite, header, number):
+    report = lite.json("inspect", lite.write(table(IMO=None, **{header: number})))
+    assert report["entry"]["key"] == ["name"]
+
+
+@pytest.mark.parametrize("header", ["Vessel ID", "Matrícula", "Call sign", "IMO"])
+def test_vessels_that_share_an_identifier_stay_apart_and_can_be_renamed(lite, header):
+    rows = table(**{"IMO": None, header: lambda n: imo(min(n, 10))})
+    assert import_as_printed(lite, lite.write(rows, "list_2025-01-01.csv"))["new"] == 12
+    rows[0]["Vessel name"] = "RENAMED"
+    result = lite.load(rows, "2025-02-01", source="list")
+    assert (result["new"], result["updated"], result["removed"]) == (0, 1, 0)
+
+
+def test_the_rows_of_one_vessel_are_not_split(lite):
+    rows = table(Licence="A") + table(size=2, Licence="B")
+    report = lite.json("inspect", lite.write(rows))
+    assert (report["entry"]["key"], report["trial"]["new"]) == (["imo"], 12)
+
+
+def test_a_sheet_of_history_is_mentioned_and_not_chosen(lite):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        for name, rows in ("Histórico", fleet(9)), ("List", fleet(3)), ("Notes", [{"A": "b"}]):
+            sheet = book.add_worksheet(name)
+            for at, cells in enumerate([rows[0], *(row.values() for row in rows)]):
+                sheet.write_row(at, 0, list(cells))
+    report = lite.json("inspect", lite.write(data.getvalue(), "list.xlsx"))
+    assert report["entry"]["sheet"] == "List"
+    [note] = [note for note in report["notes"] if "could be the list" in note]
+    assert "'Histórico' (9 rows)" in note
+
+
+def test_a_list_of_people_too_is_drafted_for_its_vessels(lite):
+    rows = table(Type=lambda n: ["Vessel", "Individual", "Entity"][n % 3])
+    assert import_as_printed(lite, lite.write(rows))["new"] == 4
+
+
+def test_nested_owners_give_their_names_and_never_their_ids(lite):
+    owner = "<owner><id>01019912345</id><name>Ada Berg</name></owner>"
+    records = (f"<v><imo>{imo(n)}</imo><owners>{owner * 2}</owners></v>" for n in range(3))
+    path = lite.write(f"<list>{''.join(records)}</list>")
+    assert "01019912345" not in lite.cli("inspect", path, "--json").stdout
+    import_as_printed(lite, path)
+    assert {vessel["owner"] for vessel in lite.vessels()} == {"Ada Berg"}
+    assert "01019912345" not in str(lite.sql("SELECT cells FROM reports"))
 
 
 def test_an_entry_that_the_trial_refuses_is_not_called_ready(lite):
@@ -220,17 +318,21 @@ def test_what_is_no_table_is_refused_with_the_cause(lite):
 @pytest.mark.parametrize(
     ("file", "rows", "first_identifier"),
     [
+        ("au_dfat/*", 10976, "IMO Number"),
         ("ccsbt/*", 1582, "CCSBT Registration Number"),
         ("eu_fleet/*", 955, "CFR"),
         ("ffa/*", 845, "FFA ID"),
         ("iattc/*", 3785, "IATTC Vessel number"),
         ("iccat/*brazil*", 74, "ICCATSerialNo"),
+        ("iccat_iuu/*", 138, "Serial Number"),
         ("iotc/*", 5321, "IOTC Number"),
         ("issf_pvr/*", 15, "id"),
         ("iuu_combined/*.xls", 324, "IMO"),
+        ("mx_conapesca/*", 2390, "RNPA"),
         ("nafo/*.xlsx", 80, "IMO *"),
         ("neafc/*", 2236, "IMO_NUMBER"),
         ("npfc/*", 1111, "NPFC Vessel_id"),
+        ("pa_arap/industrial*", 249, "embnur"),
         ("pna_tuna/*", 671, "FFA ID"),
         ("sprfmo/*", 2765, "IMO Number"),
         ("uk_mmo/*", 1279, "Registry of Shipping and Seamen number"),

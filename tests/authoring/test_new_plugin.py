@@ -1,5 +1,6 @@
 """`ebisu new-plugin` writes a package that works untouched."""
 
+import json
 import os
 import subprocess
 import sys
@@ -121,6 +122,18 @@ def test_a_name_that_cannot_be_used_writes_nothing(lite, name, said):
     before = set(lite.folder.rglob("*"))
     assert said in lite.cli("new-plugin", name, exit_code=2).stderr
     assert set(lite.folder.rglob("*")) == before
+
+
+def test_a_plugin_made_from_nested_records_of_several_kinds_conforms(lite, generate):
+    owners = [{"id": "01019912345", "name": "Ada Berg"}]
+    rows = [
+        {"Name": row["Name"], "IMO": row["IMO"], "Kind": kind, "owners": owners}
+        for row, kind in zip(fleet(3), ["Ship", "Ship", "Person"], strict=True)
+    ]
+    path = lite.write(json.dumps(rows))
+    generate("--from", path)
+    assert conforms("rfmo_fresh")
+    assert [each["owner"] for each in import_files("rfmo_fresh", path).vessels] == ["Ada Berg"] * 2
 
 
 def test_a_file_with_no_header_row_writes_nothing(lite):

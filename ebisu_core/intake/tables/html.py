@@ -23,6 +23,7 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _LINE_END = re.compile(r" ?\0[ \0]*")
 _SPAN = re.compile(r"\s*([0-9]{1,9})")
+_ROWS_OF_AN_ERROR = 20
 _TROUBLE = re.compile(
     r"(?i)\b([45]0\d|429|err(or|eur|o)|not found|forbidden|denied|unavailable|maintenance"
     r"|(sign|log) ?in|blocked|rejected|expired|timed? ?out)\b"
@@ -52,11 +53,14 @@ class _Found:
     table: Table
     #: It has rows and columns under one line of headers, and no table inside it.
     is_plain: bool
+    rows: int
 
 
 def _could_be_a_list(found: _Found, wanted: Wanted, in_trouble: bool) -> bool:
     """Error pages and menus are laid out with tables too."""
     headers = found.table.headers
+    # A real list may be titled "Expired licences".
+    in_trouble = in_trouble and found.rows <= _ROWS_OF_AN_ERROR
     if wanted.header is None and wanted.expected:
         fit = wanted.fit(headers)
         if fit > 1 or not fit:
@@ -201,11 +205,12 @@ class _Page:
         ended.end_row()
         grid = ended.grid
         grid.move_to_end(ended.footer)
-        is_plain = min(len(grid), grid.width) > 1 and len(ended.first_tags) == 1
+        rows = len(grid)
+        is_plain = min(rows, grid.width) > 1 and len(ended.first_tags) == 1
         # One that only lays out the page may have the whole list in a cell, which is too long.
         with suppress(*[Refused] * ended.holds_table):
             table = grid.table(ended.name or f"table {ended.number}", self._wanted)
-            self.found.append(_Found(ended.number, table, is_plain and not ended.holds_table))
+            self.found.append(_Found(ended.number, table, is_plain and not ended.holds_table, rows))
 
 
 def _shown(pieces: list[str]) -> str:
