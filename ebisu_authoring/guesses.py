@@ -119,11 +119,11 @@ def _looks_like_names(column: Profile) -> bool:
 
 def _any_code(found: Mapping[str, Guess], slot: str, columns: Sequence[Profile]) -> Guess | None:
     """For a list that IMO numbers do not identify: the fullest column of codes."""
-    if "imo" in found and found["imo"].column.filled > 0.9:
+    if "imo" in found and not found["imo"].column.read("imo").has_nulls():
         return None
     codes = [c for c in columns if c.filled > 0.95 and c.is_candidate_key]
-    column = max(codes, key=lambda column: column.filled, default=None)
-    return column and Guess(column, "no header says so, but it has a code for each vessel")
+    fullest = sorted(codes, key=lambda column: -column.filled)
+    return next((Guess(c, "no header says so, but each vessel has a code") for c in fullest), None)
 
 
 def _with_unit_and_scheme(slot: str, guessed: Guess, columns: Sequence[Profile]) -> Guess:

@@ -13,6 +13,8 @@ from ebisu_core.testing import trial
 from ebisu_core.text import count
 
 _EXAMPLES = 3
+#: The trial judges the entry, not whether the file's name gives its date.
+_ANY_DAY = "2025-01-01"
 
 
 class SheetSummary(TypedDict):
@@ -114,7 +116,7 @@ def _column_summary(column: Profile, draft: Draft) -> ColumnSummary:
 
 def _try(entry: dict[str, Any], path: Path) -> Trial:
     with trial.project("table", entry) as ebisu:
-        [result] = ebisu.run(trial.SOURCE, path)
+        [result] = ebisu.run(trial.SOURCE, path, as_of=_ANY_DAY)
     return Trial(
         status=result.status,
         message=result.message,

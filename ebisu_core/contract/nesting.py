@@ -1,7 +1,7 @@
 """The values inside a cell that holds records: JSON's or XML's nested ones, or a joined part's."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -42,6 +42,7 @@ class Nested(Column):
         picks = pick if isinstance(pick, Mapping) else {"": pick}
         if not picks:
             raise PluginError("`pick` needs a key, as in pick='name'")
+        self._picked = list(picks.values())
         paths = {name: _path(key) for name, key in picks.items()}
         levels = zip(*(path[:-1] for path in paths.values()), strict=False)
         #: The keys that lead to the records, and from each record to its values.
@@ -51,7 +52,13 @@ class Nested(Column):
         self._each = convert
 
     def picks(self, key: str) -> bool:
-        return any(_path(key) == [*self._route, *path] for path in self._paths.values())
+        return _path(key) in map(_path, self._picked)
+
+    def unseen(self, cells: Iterable[str]) -> list[str]:
+        """The keys that it picks, if no record in these cells has any of them."""
+        paths = list(map(_path, self._picked))
+        seen = (True for cell in cells for path in paths for _ in _found(_loaded(cell), path))
+        return [] if any(seen) else self._picked
 
     def without(self, cell: str) -> str | None:
         """The cell, less the keys that this picks. One that is no JSON is all withheld."""

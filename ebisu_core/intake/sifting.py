@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import polars as pl
 
 from ebisu_core.contract.conditions import Condition
-from ebisu_core.contract.declaration import Column
+from ebisu_core.contract.declaration import Column, columns_of
 from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.contract.nesting import Nested
 from ebisu_core.errors import Refused
 from ebisu_core.intake.column_map import holds
-from ebisu_core.text import ROW, count, fold
+from ebisu_core.text import count, fold
 from ebisu_core.vessels.distinct import each, per_distinct, repeated
 
 _SHOWN = 5
+#: A few records may all leave a key out, having no value for it.
+_TELLING_CELLS = 20
 
 
 def vessels_only(rows: pl.DataFrame, layout: FileLayout, *, is_delta: bool) -> pl.DataFrame:
@@ -53,21 +55,41 @@ def refuse_unseen_removals(layout: FileLayout) -> None:
         )
 
 
-def without_withheld(rows: pl.DataFrame, withheld: Sequence[str | Column]) -> pl.DataFrame:
-    for what in withheld:
-        column = what if isinstance(what, Column) else Column(what)
+def without_withheld(
+    rows: pl.DataFrame, layout: FileLayout, withheld: Sequence[str | Column]
+) -> pl.DataFrame:
+    for column in (what if isinstance(what, Column) else Column(what) for what in withheld):
         named = {fold(spelling) for spellings in column.headers for spelling in spellings}
         nested = column if isinstance(column, Nested) else None
-        for header in (name for name in rows.columns if name != ROW):
+        found = [header for header in layout.headers if fold(header) in named]
+        if not found and layout.unused and not column.optional:
+            raise Refused(
+                f"the withheld column {column.headers[0][0]!r} is missing. If it is now one of "
+                f"{', '.join(map(repr, layout.unused))}, withhold that; if not, make it `optional`"
+            )
+        for header in layout.headers:
             # XML gives an attribute a column of its own, such as `owner.id`.
             outer, _, key = header.partition(".")
             is_key = fold(outer) in named and key[:1].strip() and (not nested or nested.picks(key))
-            if nested and fold(header) in named:
+            if nested and header in found:
                 rest = per_distinct(rows[header], each(nested.without))["value"]
                 rows = rows.with_columns(rest.alias(header))
-            elif is_key or fold(header) in named:
+            elif is_key or header in found:
                 rows = rows.with_columns(repeated(None, len(rows)).alias(header))
     return rows
+
+
+def refuse_unseen_keys(rows: pl.DataFrame, layout: FileLayout) -> None:
+    """A nested key that is misspelt, or was renamed, would empty its field for every vessel."""
+    for column in (column for spec in layout.fields.values() for column in columns_of(spec)):
+        header = layout.found.get(column.headers[0][0])
+        if isinstance(column, Nested) and header and not column.optional:
+            cells = rows[header].filter(rows[header].str.contains("{", literal=True))
+            if len(cells) >= _TELLING_CELLS and (keys := column.unseen(cells)):
+                raise Refused(
+                    f"no record in the column {header!r} has the key {keys[0]!r}. "
+                    "Pick another, or make the column `optional`"
+                )
 
 
 def _commonest(cells: pl.Series) -> str:

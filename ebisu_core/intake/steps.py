@@ -66,7 +66,9 @@ def parse(binding: Binding, file: File) -> Parsed:
         vessels = without_margins(cells)
     if source.is_delta(file):
         sifting.refuse_unseen_removals(layout)
-    vessels = sifting.without_withheld(vessels, source.declaration.withheld)
+    else:
+        sifting.refuse_unseen_keys(vessels, layout)
+    vessels = sifting.without_withheld(vessels, layout, source.declaration.withheld)
     with blame(plugin, "its `only` column"):
         vessels = sifting.vessels_only(vessels, layout, is_delta=source.is_delta(file))
     layout = layouts.with_conventions(layout, vessels, source)

@@ -26,7 +26,7 @@ def import_as_printed(project, path, *options):
     entry = printed[printed.index("\nsources:\n") :]
     project.config.write_text(entry, encoding="utf-8")
     [source] = project.json("sources")
-    result = project.load(path, None, source=source["name"])
+    result = project.load(path, "2025-01-01", source=source["name"])
     assert result["status"] == "imported", result["message"]
     return result
 
@@ -289,6 +289,11 @@ def test_a_sheet_of_history_is_mentioned_and_not_chosen(lite):
     assert "'Histórico' (9 rows)" in note
 
 
+def test_a_year_in_the_name_of_the_file_does_not_fail_the_trial(lite):
+    report = lite.json("inspect", lite.write(fleet(), "list_2022.csv"))
+    assert report["trial"]["status"] == "imported"
+
+
 def test_a_list_of_people_too_is_drafted_for_its_vessels(lite):
     rows = table(Type=lambda n: ["Vessel", "Individual", "Entity"][n % 3])
     assert import_as_printed(lite, lite.write(rows))["new"] == 4
@@ -318,7 +323,7 @@ def test_what_is_no_table_is_refused_with_the_cause(lite):
 @pytest.mark.parametrize(
     ("file", "rows", "first_identifier"),
     [
-        ("au_dfat/*", 10976, "IMO Number"),
+        ("au_dfat/*", 10976, "Reference"),
         ("ccsbt/*", 1582, "CCSBT Registration Number"),
         ("eu_fleet/*", 955, "CFR"),
         ("ffa/*", 845, "FFA ID"),

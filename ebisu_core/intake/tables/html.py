@@ -15,7 +15,7 @@ from ebisu_core.intake.tables.headers import Table, Wanted, column_names
 
 #: The parser mends whatever is left open, so a tag of ours shows how far the page was read.
 _END = "ebisu-end"
-_UNSEEN = {"script", "style", "template", "select", "button"}
+_UNSEEN = {"script", "style", "select"}
 _OWN_LINE = {"br", "p", "div", "li", "tr", "table", "dt", "dd"}
 _SECTIONS = {"thead", "tbody", "tfoot"}
 _HEADINGS = {"title", "h1", "h2"}
@@ -51,7 +51,7 @@ def find_tables(data: bytes, wanted: Wanted) -> list[Table]:
 class _Found:
     number: int
     table: Table
-    #: It has rows and columns under one line of headers, and no table inside it.
+    #: It has rows and columns under one line of headers, and is no frame for other tables.
     is_plain: bool
     rows: int
 
@@ -59,15 +59,15 @@ class _Found:
 def _could_be_a_list(found: _Found, wanted: Wanted, in_trouble: bool) -> bool:
     """Error pages and menus are laid out with tables too."""
     headers = found.table.headers
-    # A real list may be titled "Expired licences".
-    in_trouble = in_trouble and found.rows <= _ROWS_OF_AN_ERROR
     if wanted.header is None and wanted.expected:
         fit = wanted.fit(headers)
         if fit > 1 or not fit:
             return bool(fit)
         if len(headers) == 1:
             return not in_trouble
-    return found.is_plain and not in_trouble
+    # A real list may be titled "Expired licences".
+    is_long = found.rows > _ROWS_OF_AN_ERROR and len(headers) > 1
+    return is_long or (found.is_plain and not in_trouble)
 
 
 def _read(data: bytes, wanted: Wanted) -> "_Page":
@@ -129,8 +129,13 @@ class _Page:
         self._heading: str | None = None
         #: How deep the parser is inside something that a browser would not show.
         self._unseen = 0
+        #: Likewise inside a `template`, whose rows are patterns for a script to fill in.
+        self._inert = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._inert or tag == "template":
+            self._inert += tag == "template"
+            return
         table = self._open[-1] if self._open else None
         if tag == _END:
             self.reached_end, self.is_whole = True, not table
@@ -160,6 +165,9 @@ class _Page:
         self._to_outer_cells(text)
 
     def end(self, tag: str) -> None:
+        if self._inert:
+            self._inert -= tag == "template"
+            return
         table = self._open[-1] if self._open else None
         if table and tag in ("td", "th", "caption"):
             table.end_cell()
@@ -185,7 +193,7 @@ class _Page:
 
     def _to_outer_cells(self, text: str) -> None:
         """A cell has the text of the tables inside it, up to the limit of a cell."""
-        if not self._unseen:
+        if not (self._unseen or self._inert):
             for table in self._open:
                 if table.text is not None and len(table.text) <= limits.CELL_CHARS:
                     table.text.append(text)
@@ -206,11 +214,13 @@ class _Page:
         grid = ended.grid
         grid.move_to_end(ended.footer)
         rows = len(grid)
-        is_plain = min(rows, grid.width) > 1 and len(ended.first_tags) == 1
+        tags = ended.first_tags
+        is_headed = tags == {"th"} or (tags == {"td"} and not ended.holds_table)
+        is_plain = is_headed and min(rows, grid.width) > 1
         # One that only lays out the page may have the whole list in a cell, which is too long.
         with suppress(*[Refused] * ended.holds_table):
             table = grid.table(ended.name or f"table {ended.number}", self._wanted)
-            self.found.append(_Found(ended.number, table, is_plain and not ended.holds_table, rows))
+            self.found.append(_Found(ended.number, table, is_plain, rows))
 
 
 def _shown(pieces: list[str]) -> str:

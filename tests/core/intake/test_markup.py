@@ -58,6 +58,9 @@ FORMS = {
     + TABLE.replace("&Ntilde;", "Ñ"),
     "a table in a layout": page(f"<table><tr><td>Menu<td>{TABLE}<tr><td>a<td>b</table>"),
     "a table that is never closed": page(TABLE.removesuffix("</table>")),
+    "a table with a template": page(
+        TABLE.replace("<tr><td>R2", "</tr><template><tr><td>{id}</td></tr></template><tr><td>R2")
+    ),
     "XHTML": '<?xml version="1.0"?>\n' + page(TABLE),
     "records": f"<list><made>today</made><vessels>{RECORDS}</vessels></list>",
     "records in a namespace": f'<x:list xmlns:x="urn:x" xmlns="urn:y">{RECORDS}</x:list>',
@@ -129,6 +132,10 @@ ERRORS = [
 def test_an_error_page_is_refused_as_one(text, known):
     with pytest.raises(Refused, match=r"is an HTML page, not a table \(its title is"):
         rows(text, **known)
+
+
+def test_a_long_table_is_a_list_whatever_its_title():
+    assert len(rows(page(f"<table>{HEAD}{ROWS * 11}</table>", "Expired licences"))) == 22
 
 
 def test_merged_cells_are_laid_out_as_in_a_workbook():

@@ -76,6 +76,21 @@ def test_a_withheld_attribute_of_xml_is_in_no_stored_row(lite):
     assert ("Alta" in cells, "01019912345" in cells) == (True, False)
 
 
+def test_a_withheld_column_under_a_new_header_is_refused(lite):
+    declare(lite, withheld=["Passport"])
+    result = lite.load("id,name,Passport no\nR1,ALFA,X7654321\n", "2025-01-01")
+    assert result["status"] == "refused"
+    assert "If it is now one of 'Passport no'" in result["message"]
+
+
+@pytest.mark.parametrize(("optional", "status"), [(False, "refused"), (True, "imported")])
+def test_a_key_that_no_record_has_is_refused(lite, optional, status):
+    declare(lite, {"owner": {"column": "owners", "pick": "nmae", "optional": optional}})
+    vessels = [{"id": f"R{n}", "name": "ALFA", "owners": [COMPANY]} for n in range(20)]
+    result = lite.load(json.dumps(vessels), "2025-01-01")
+    assert (result["status"], "'nmae'" in result["message"]) == (status, not optional)
+
+
 @pytest.mark.parametrize(
     ("cell", "pick", "said"),
     [('{"home": {"city": "Vik"}}', "home", "pick one of 'city'"), ("Alfa", "name", "plain value")],
