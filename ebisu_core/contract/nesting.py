@@ -137,7 +137,7 @@ def _texts(record: object, path: Sequence[str]) -> Iterator[str]:
             raise ValueError(f"it holds records: pick one of {', '.join(map(repr, value))}")
         text = json.dumps(value) if isinstance(value, bool) else (value or "").strip()
         if text:
-            yield text
+            yield text.encode(errors="replace").decode()
 
 
 def _text(record: object, path: Sequence[str]) -> str | None:

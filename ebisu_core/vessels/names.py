@@ -4,15 +4,17 @@ Polars does the work. Python sees only the distinct values that are not ASCII, o
 """
 
 import html
+import json
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from html.entities import html5
 
 import polars as pl
 
-from ebisu_core.vessels.distinct import replace, where
+from ebisu_core.vessels.distinct import replace, to_json, where
 
 # What a program puts around a value so that a spreadsheet keeps it as text. An apostrophe before
 # a word stays, since names begin so: 'T ZAND.
@@ -29,6 +31,7 @@ _WRAPPED = re.compile("|".join(_WRAPPERS))
 # As HTML spells `&`, and as xlsx spells a carriage return.
 _ESCAPE = r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});|_x00[01][0-9A-F]_"
 _UNTIDY = rf"""[^ -~]|  |^[ ="'`]| $|^$|{_ESCAPE}"""
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 NOT_ASCII = r"[^\x00-\x7f]"
 _TERMINAL_ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
 # Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay: Persian needs them.
@@ -111,9 +114,20 @@ def name_key(values: pl.Series) -> pl.Series:
     return key.zip_with(key != "", values)
 
 
+def _keeping_json(change: Callable[[str], str], text: str) -> str:
+    """A list or nested records have each string changed, since a bare quote would end one."""
+    if text.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            # Encoding fails for half of a surrogate pair, which JSON can spell and no cell hold.
+            to_json(json.loads(text)).encode()
+            return _JSON_STRING.sub(lambda found: to_json(change(json.loads(found[0]))), text)
+    return change(text)
+
+
 def _tidy(values: pl.Series) -> pl.Series:
     # Mending comes first, since mojibake is partly made of control characters and odd spaces.
-    mended = _each(_each(values, _ESCAPE, _unescape), _MAY_NEED_MENDING, _mend)
+    unescaped = _each(values, _ESCAPE, partial(_keeping_json, _unescape))
+    mended = _each(unescaped, _MAY_NEED_MENDING, partial(_keeping_json, _mend))
     return _each(mended.to_frame().select(_WITHOUT_ACCIDENTS).to_series(), "^[=\"'`]", _unwrap)
 
 

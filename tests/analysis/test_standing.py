@@ -200,7 +200,7 @@ def test_a_stale_list_is_a_caveat_today_but_not_on_a_day_when_it_was_fresh(lists
 
 
 @pytest.mark.parametrize(
-    "cells", [{"To": "31/02/2021"}, {"From": "soon"}, {"Status": "Suspendida"}]
+    "cells", [{"To": "31/02/2021"}, {"From": "soon"}, {"Status": "En trámite"}]
 )
 def test_a_cell_that_cannot_be_read_ends_an_authorisation_but_not_a_listing(lists, cells):
     [unread] = cells.values()

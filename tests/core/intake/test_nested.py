@@ -21,17 +21,32 @@ def one_vessel(**cells):
     return json.dumps([{"id": "R1", "name": "ALFA", **cells}])
 
 
-def test_nested_records_are_tracked_by_their_values(lite):
+def test_nested_records_are_tracked_by_their_values(project):
     cities = {"column": "owners", "pick": "Home.City", "kind": "list"}
-    declare(lite, {"owner": {"column": "owners", "pick": "name"}}, extras={"cities": cities})
-    lite.load(one_vessel(owners=[PERSON, COMPANY]), "2025-01-01")
-    [vessel] = lite.vessels()
+    declare(project, {"owner": {"column": "owners", "pick": "name"}}, extras={"cities": cities})
+    project.load(one_vessel(owners=[PERSON, COMPANY]), "2025-01-01")
+    [vessel] = project.vessels()
     assert vessel["owner"] == "Alfa AS; Berg, Ada"
     assert vessel["extras"]["cities"] == ["Alta", "Vik"]
 
     reordered = one_vessel(owners=[COMPANY | {"phone": "1"}, PERSON])
-    assert lite.load(reordered, "2025-02-01")["updated"] == 0
-    assert lite.load(one_vessel(owners=COMPANY), "2025-03-01")["updated"] == 1
+    assert project.load(reordered, "2025-02-01")["updated"] == 0
+    assert project.load(one_vessel(owners=COMPANY), "2025-03-01")["updated"] == 1
+
+
+@pytest.mark.parametrize("name", ["OOO “Alfa”", "OOO &quot;Alfa&#x22;", "OOO â€œAlfaâ€\x9d"])
+def test_quotes_that_are_mended_do_not_break_the_records(lite, name):
+    picked = {"column": "owners", "pick": "name"}
+    declare(lite, {"owner": picked, "previous_names": picked})
+    lite.load(one_vessel(owners=[{"name": name}]), "2025-01-01")
+    [vessel] = lite.vessels()
+    assert (vessel["owner"], vessel["previous_names"]) == ('OOO "Alfa"', ['OOO "Alfa"'])
+
+
+def test_half_of_a_surrogate_pair_costs_only_itself(lite):
+    declare(lite, {"owner": {"column": "owners", "pick": "name"}})
+    lite.load('id,name,owners\nR1,ALFA,"{""name"": ""Łeba \\ud83d""}"\n', "2025-01-01")
+    assert lite.vessels()[0]["owner"] == "Łeba ?"
 
 
 def test_nested_periods_prove_the_date_order(lite):
