@@ -68,6 +68,7 @@ declaration = Declaration(
     category="BADDIE",
     publisher="Trygg Mat Tracking (Combined IUU Vessel List)",
     download="https://iuu-vessels.org",
+    origin="iuu_lists",
     max_age_days=180,
     layouts=[combined],
     # Many listed vessels have no known flag, and many no more than a name.
