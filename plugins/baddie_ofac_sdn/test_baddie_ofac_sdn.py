@@ -1,3 +1,6 @@
+from pathlib import Path
+from zipfile import ZipFile
+
 import pytest
 
 from ebisu_core.testing import conformance, import_files
@@ -77,3 +80,29 @@ def test_no_second_identifier_is_lost(tmp_path):
 def test_a_states_number_of_seven_digits_is_kept_as_a_possible_imo_number(tmp_path):
     vessel = remarked(tmp_path, "Identification Number 4012843 (Malta)")
     assert (vessel["registration"], vessel["extras"]) == ("4012843", {"other_imos": ["4012843"]})
+
+
+SDN = Path(__file__).parent / "ebisu_baddie_ofac_sdn/samples/ofac_sdn_2025-07-15.csv"
+ALT = """990101,1,"aka","PHANTOM MARINE",-0- \r
+990032,2,"fka","ONYX URN, THE",-0- \r
+990014,3,"aka","SOOTY TEAPOT",-0- \r
+\x1a"""
+
+
+def test_alt_csv_adds_to_the_names_in_the_remarks_until_a_newer_one_comes(tmp_path):
+    with ZipFile(both := tmp_path / "2025-06-15.zip", "w") as archive:
+        archive.write(SDN, "SDN.CSV")
+        archive.writestr("ALT.CSV", ALT)
+    imported = import_files("baddie_ofac_sdn", both, SDN)
+    assert {vessel["name"]: vessel["previous_names"] or [] for vessel in imported.vessels} == {
+        "OPAL SAUCEPAN": ["OBSIDIAN KETTLE", "ONYX URN, THE"],
+        "MIDNIGHT THIMBLE": [],
+        "SMOKY TEAPOT": ["SOOTY TEAPOT"],
+    }
+    assert (imported.results[1].ok, imported.changes) == (True, [])
+
+
+@pytest.mark.parametrize("name", ["download", "malta.csv", "alternative.csv"])
+def test_sdn_csv_alone_is_read_under_any_name(tmp_path, name):
+    (path := tmp_path / name).write_bytes(SDN.read_bytes())
+    assert len(import_files("baddie_ofac_sdn", path).vessels) == 3

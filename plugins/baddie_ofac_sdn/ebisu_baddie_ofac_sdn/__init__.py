@@ -1,13 +1,22 @@
 """The vessels among the US Treasury's Specially Designated Nationals (SDN)."""
 
+import json
 import re
 
-from ebisu_core import Column, Constant, Declaration, Layout, Listing
+from ebisu_core import Column, Constant, Declaration, Layout, Listing, Part
 
 # The file has no header row. These are the names in OFAC's data specification.
 HEADER = (
     *("ent_num", "SDN_Name", "SDN_Type", "Program", "Title", "Call_Sign"),
     *("Vess_type", "Tonnage", "GRT", "Vess_flag", "Vess_owner", "Remarks"),
+)
+ALIASES = Part(
+    "aliases",
+    # ALT as a word of the name, so that `sdn_malta.csv` is not taken for it.
+    ["alt[!a-z]*", "*[!a-z]alt[!a-z]*"],
+    optional=True,
+    join=("ent_num", "ent_num"),
+    header=("ent_num", "alt_num", "alt_type", "alt_name", "alt_remarks"),
 )
 
 # Seven digits are an IMO number even without the word, unless a state is named as their issuer.
@@ -58,6 +67,12 @@ def other_imos(remarks: str) -> list[str]:
     return remarked(IMO, remarks)[1:] + remarked((STATES_NUMBER,), remarks)
 
 
+def other_names(remarks: str | None, aliases: str | None) -> list[str]:
+    """The remarks have only the weak aliases. The others are in ALT.CSV."""
+    weak = remarked((r"[afn]\.k\.a\. '(.+)'",), remarks or "")
+    return weak + [alias["alt_name"] for alias in json.loads(aliases or "[]")]
+
+
 sdn = Layout(
     {
         "registry_id": "ent_num",
@@ -71,7 +86,7 @@ sdn = Layout(
         "gross_tonnage": Column("GRT", convert=given, scheme="GRT"),
         "year_built": first("Vessel Year of Build (.+)"),
         "owner": Column("Vess_owner", convert=given),
-        "previous_names": every(r"[afn]\.k\.a\. '(.+)'"),
+        "previous_names": Column("Remarks", ALIASES.name, convert=other_names, optional=True),
         "previous_flags": every("Former Vessel Flag (.+)"),
         "listings": Listing(body=Constant("OFAC"), reason=Column("Program", convert=programs)),
     },
@@ -94,7 +109,9 @@ declaration = Declaration(
     category="BADDIE",
     publisher="Office of Foreign Assets Control (OFAC), US Treasury",
     download="https://sanctionslistservice.ofac.treas.gov/api/PublicationPreview/exports/SDN.CSV",
+    origin="sanctions_lists",
     max_age_days=60,
     layouts=[sdn],
+    parts=[Part("sdn", ["SDN.CSV", "*"]), ALIASES],
     header=HEADER,
 )
