@@ -54,11 +54,29 @@ sources:
   pna_tuna:
     plugin: intergov_pna_tuna
 
-  # IUU and sanctions lists
+  # IUU lists
+  iattc_iuu:
+    plugin: baddie_iattc_iuu
+  iccat_iuu:
+    plugin: baddie_iccat_iuu
   iuu_combined:
     plugin: baddie_iuu_combined
+  wcpfc_iuu:
+    plugin: baddie_wcpfc_iuu
+
+  # Sanctions lists
+  au_dfat:
+    plugin: baddie_au_dfat
+  eu_designated:
+    plugin: baddie_eu_designated
   ofac_sdn:
     plugin: baddie_ofac_sdn
+  opensanctions:
+    plugin: baddie_opensanctions  # its data's licence forbids commercial use
+  uk_sanctions:
+    plugin: baddie_uk_sanctions
+  un_1718:
+    plugin: baddie_un_1718
 
   # Civil society
   issf_pvr:
