@@ -41,21 +41,22 @@ class Draft:
     header: list[str] | None = None
 
     @cached_property
-    def only(self) -> dict[str, str]:
-        """In a list of people and companies too, the cell that marks a vessel's row."""
+    def only(self) -> dict[str, list[str]]:
+        """In a list of people and companies too, the cells that mark a vessel's row."""
         for column in self._unfiltered:
             kinds = column.distinct.head(_MOST_KINDS + 1)
-            vessel = next(filter(vocabulary.is_a_vessel, kinds), None)
+            vessels = list(filter(vocabulary.is_a_vessel, kinds))
             has_others = any(_OTHER_KINDS.fullmatch(fold(kind)) for kind in kinds)
-            if vessel and len(kinds) <= _MOST_KINDS and has_others:
-                return {column.header: vessel}
+            if vessels and len(kinds) <= _MOST_KINDS and has_others:
+                return {column.header: vessels}
         return {}
 
     @cached_property
     def columns(self) -> list[Profile]:
-        for column in (column for column in self._unfiltered if column.header in self.only):
-            return profiles(self.sheet.frame.filter(column.cells == self.only[column.header]))
-        return self._unfiltered
+        kept = [
+            c.cells.is_in(self.only[c.header]) for c in self._unfiltered if c.header in self.only
+        ]
+        return profiles(self.sheet.frame.filter(*kept)) if kept else self._unfiltered
 
     @cached_property
     def guesses(self) -> dict[str, Guess]:

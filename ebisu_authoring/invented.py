@@ -16,7 +16,7 @@ _SCHEMES = {"length_m": "LOA", "gross_tonnage": "GT"}
 
 def invented_sample(draft: Draft, encoding: str | None) -> bytes:
     """A CSV file. The columns that no field is guessed for stay empty."""
-    constants = draft.only | {
+    constants = {header: cells[0] for header, cells in draft.only.items()} | {
         part.header: usual[slot]
         for slot, guess in draft.guesses.items()
         for part, usual in ((guess.unit, _UNITS), (guess.scheme, _SCHEMES))

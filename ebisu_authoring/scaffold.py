@@ -107,7 +107,10 @@ def _code(draft: Draft, category: str, encoding: str | None) -> dict[str, str]:
         "Nested": draft.withheld or any(g.pick for g in guesses.values()),
         "where": draft.only,
     }
-    only = [f"only=where({{{_literal(h)}: {_literal(v)}}})" for h, v in draft.only.items()]
+    only = [
+        f"only=where({{{_literal(header)}: [{', '.join(map(_literal, cells))}]}})"
+        for header, cells in draft.only.items()
+    ]
     settings = [f"encoding={_literal(encoding)}"] if encoding else []
     if draft.withheld:
         settings.append(f"withheld=[{', '.join(starmap(_nested, draft.withheld))}]")

@@ -181,7 +181,7 @@ def is_personal_number(key: str) -> bool:
 
 
 def is_a_vessel(cell: str) -> bool:
-    return says(cell, f"^{_VESSEL}s?$")
+    return says(cell, f"{_VESSEL}s?")
 
 
 def names(slot: str, header: str) -> bool:

@@ -295,8 +295,8 @@ def test_a_year_in_the_name_of_the_file_does_not_fail_the_trial(lite):
 
 
 def test_a_list_of_people_too_is_drafted_for_its_vessels(lite):
-    rows = table(Type=lambda n: ["Vessel", "Individual", "Entity"][n % 3])
-    assert import_as_printed(lite, lite.write(rows))["new"] == 4
+    rows = table(Type=lambda n: ["Vessel", "Individual", "Entity", "Cargo ship"][n % 4])
+    assert import_as_printed(lite, lite.write(rows))["new"] == 6
 
 
 def test_nested_owners_give_their_names_and_never_their_ids(lite):
