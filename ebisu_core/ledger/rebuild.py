@@ -28,7 +28,9 @@ def derive_again(ledger: Ledger) -> None:
         lost = count(len(stored) - len(fresh), "report is", "reports are")
         raise EbisuError(f"{lost} missing from the database: restore it from a backup")
     if not fresh.equals(stored):
-        ledger.rewritten["report keys"] += 1
+        # Keys that only gain a column, as a new release may add, were not wrong.
+        as_before = fresh.select(pl.selectors.by_name(stored.columns, require_all=False))
+        ledger.rewritten["report keys"] += not as_before.equals(stored)
         keys.replace(ledger, fresh)
 
 
