@@ -80,6 +80,11 @@ class File:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
+    @property
+    def stored_hash(self) -> str:
+        """`sha256`, also for a download whose bytes were not sent again."""
+        return (self.tag.file_hash or "") if self.tag and self.not_modified else self.sha256
+
     @cached_property
     def changed_at(self) -> datetime | None:
         """When it was last written, if it lies in a folder."""

@@ -35,7 +35,9 @@ class Arrival:
         """The result for a file that needs no reading. A new date for it is put on record."""
         known = self._known(ledger)
         if known and known.withdrawn_at:
-            is_wanted = self.request.force or self.request.named
+            # A rollback puts a cursor back so that the changes after it are fetched again.
+            is_refetched = self.file.state is not None and self._is_delta(ledger)
+            is_wanted = self.request.force or self.request.named or is_refetched
             return None if is_wanted else outcomes.withdrawn(ledger, known)
         if known:
             is_wanted = self.request.force or self._is_return(ledger, known)
@@ -95,7 +97,8 @@ class Arrival:
         if self._is_current(ledger) or self.request.as_of or self.dated.day < current.data_date:
             return False
         if changed_at is None:
-            return bool(self.file.tag) or self.dated.basis == "download"
+            is_fetched = self.file.tag or self.file.state is not None
+            return bool(is_fetched) or self.dated.basis == "download"
         received_at = lineage.of(ledger, known).received_at
         received_at = received_at.replace(tzinfo=received_at.tzinfo or UTC)
         if changed_at <= received_at and self.dated.day <= known.data_date:

@@ -57,7 +57,7 @@ def unchanged(ledger: Ledger, record: Record) -> Result:
 
 def not_modified(ledger: Ledger, file: File) -> Result:
     """For a download whose server says that it is one already stored. It adds no record."""
-    records = ledger.records.of_file(file.tag.file_hash or "") if file.tag else []
+    records = ledger.records.of_file(file.stored_hash)
     if not (standing := [record for record in records if not record.withdrawn_at]):
         return Result(ledger.row.name, "skipped", "not modified since it was withdrawn")
     result = unchanged(ledger, standing[-1])

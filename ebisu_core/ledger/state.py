@@ -5,7 +5,8 @@ committed, and a rollback takes it back.
 """
 
 import json
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, TypedDict
 
 from sqlalchemy import Connection
 from sqlmodel import Session, col, select
@@ -13,33 +14,46 @@ from sqlmodel import Session, col, select
 from ebisu_core.contract.files import File
 from ebisu_core.errors import PluginError
 from ebisu_core.ledger import Ledger
+from ebisu_core.store.columns import now
 from ebisu_core.store.tables import Lineage, Record, SourceRow
 
 
+class _Saved(TypedDict):
+    #: Not the record's own time: a file that comes again brings a later state to its record.
+    at: float
+    state: dict[str, Any]
+
+
 def remember(ledger: Ledger, file: File) -> None:
-    if file.state is None or ledger.records.current_file != file.sha256:
+    if file.state is None:
         return
     try:
-        ledger.records.standing[-1].state = json.dumps(dict(file.state))
+        saved = json.dumps(_Saved(at=now().timestamp(), state=dict(file.state)))
     except (TypeError, ValueError) as error:
-        raise PluginError(
-            f"{ledger.binding.plugin} gave a state that is not JSON: {error}"
-        ) from None
+        plugin = ledger.binding.plugin
+        raise PluginError(f"{plugin} gave a state that is not a dict of JSON: {error}") from None
+    standing = [r for r in ledger.records.of_file(file.stored_hash) if not r.withdrawn_at]
+    if standing:
+        standing[-1].state = saved
 
 
 def stored(connection: Connection, source: str) -> dict[str, Any]:
     """The latest state that rests on no withdrawn file, whose changes must be fetched again."""
     query = (
-        select(Record, Lineage.received_at)
+        select(Record.state, Lineage.received_at, Record.withdrawn_at)
         .join(Lineage, col(Lineage.lineage_id) == col(Record.lineage_id))
         .join(SourceRow, col(SourceRow.source_id) == col(Record.source_id))
-        .where(SourceRow.name == source, col(Record.state).is_not(None))
-        .order_by(col(Record.moment).desc())
+        .where(SourceRow.name == source)
     )
     with Session(connection) as session:
-        found = session.exec(query).all()
-    gaps = [(record.record_id, record.withdrawn_at) for record, _ in found if record.withdrawn_at]
-    for record, received_at in found:
-        if not any(gone <= record.record_id and received_at <= when for gone, when in gaps):
-            return dict(json.loads(record.state or "{}"))
-    return {}
+        records = session.exec(query).all()
+    gaps = [(_seconds(came), _seconds(went)) for _, came, went in records if went]
+    saved: list[_Saved] = [json.loads(state) for state, _, went in records if state and not went]
+    sound = (each for each in saved if not any(came <= each["at"] <= went for came, went in gaps))
+    latest = max(sound, key=lambda each: each["at"], default=None)
+    return latest["state"] if latest else {}
+
+
+def _seconds(time: datetime) -> float:
+    """SQLite keeps no zone."""
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()

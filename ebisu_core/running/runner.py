@@ -71,16 +71,19 @@ class Runner:
 
     def _import_all(self, named: File | None) -> Iterator[Result]:
         accepted: dict[Path, inbox.Seen] = {}
-        result = None
+        result, has_gap = None, False
         try:
             for file in [named] if named else chain(inbox.files(self.source), self._fetched):
+                if has_gap and file.state is not None:
+                    return  # Its state would move past what was not imported.
                 result = self._import(file)
                 if result.ok and self._last:
                     for path, part in self._in_inbox(file).items():
                         accepted[path] = inbox.Seen(self._last, part.changed_at)
                 yield result
-                if file.state is not None and not result.ok:
-                    return  # A later file would move the state past what this one held.
+                has_gap |= not (result.ok or self._in_inbox(file))
+                if has_gap and file.state is not None:
+                    return
         except NotModified as error:
             # `fetch` looked into a download that it has yielded before.
             yield self._import(error.file)
@@ -125,7 +128,9 @@ class Runner:
             outbox.add_batch(ledger, self.alerts)
 
     def _nothing_to_import(self) -> Result:
-        result = Result(self.source.name, "skipped", inbox.directions(self.source))
+        has_asked = bool(self.source.settings.urls)
+        said = "its publisher has nothing new" if has_asked else inbox.directions(self.source)
+        result = Result(self.source.name, "skipped", said)
         if not self.request.dry_run:
             self.source.inbox.mkdir(parents=True, exist_ok=True)
             with self.database.writing() as session:
