@@ -6,7 +6,7 @@ from typing import Self, get_args
 from ebisu_core.contract.declaration import Declaration
 from ebisu_core.errors import PluginError
 from ebisu_core.hookspecs import PluginHooks
-from ebisu_core.intake import defaults
+from ebisu_core.intake import defaults, plugin_logs
 from ebisu_core.intake.loading import EntryPoints, Loaded
 from ebisu_core.vessels.fields import Category
 
@@ -18,6 +18,7 @@ class Plugin(Loaded):
     def load(cls, name: str, installed: EntryPoints | None = None) -> Self:
         plugin = super().load(name, installed)
         plugin.manager.register(defaults)
+        plugin_logs.follow(plugin.name, plugin.code)
         return plugin
 
     def check(self) -> None:

@@ -18,6 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple, NoReturn
 
 from ebisu_core.config import redact
+from ebisu_core.intake import plugin_logs
 from ebisu_core.running.jobs import Event, Job, JobRunner
 from ebisu_core.store.database import Database
 
@@ -135,7 +136,7 @@ def serve() -> NoReturn:
         _end_with_parent(orders)
         sender = _Sender(events)
         logging.root.handlers[:] = [sender]
-        logging.root.setLevel(logging.WARNING)
+        logging.root.setLevel(min(order.log_level, logging.WARNING))
         log = logging.getLogger("ebisu")
         log.handlers, log.propagate = [], True
         log.setLevel(order.log_level)
@@ -152,6 +153,7 @@ def serve() -> NoReturn:
 class _Sender(logging.Handler):
     def __init__(self, events: IO[bytes]) -> None:
         super().__init__()
+        self.addFilter(plugin_logs.is_wanted)
         self._events = events
         self._sending = threading.Lock()
 
@@ -163,7 +165,9 @@ class _Sender(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Only text goes up: unpickling a plugin's objects would import the plugin.
         facts = (record.name, record.levelno, record.pathname, record.lineno)
-        self.send(logging.LogRecord(*facts, redact(self.format(record)), None, None))
+        line = logging.LogRecord(*facts, redact(self.format(record)), None, None)
+        setattr(line, plugin_logs.AUTHOR, plugin_logs.author(record))
+        self.send(line)
 
 
 def _end_with_parent(orders: IO[bytes]) -> None:

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 from support import TABLE, fleet
-from support.unattended import drop
+from support.unattended import drop, plugin
+from support.web import reply, serving
 
 
 def test_the_check_fails_while_a_source_does(project):
@@ -67,6 +68,37 @@ def test_json_logs_hold_one_object_a_line_and_each_result(lite):
     assert len(json.loads(ran.stdout)) == 3
     ran = lite.cli("--log-format", "json", "run", "--source", "z", exit_code=2)
     assert json.loads(ran.stderr)["level"] == "error"
+
+
+TALKATIVE = """
+    import logging
+    @hookimpl
+    def parse(file):
+        for level in (logging.DEBUG, logging.INFO, logging.WARNING):
+            logging.getLogger("any name").log(level, "key %s", os.environ["KEY"])
+"""
+
+
+@pytest.mark.parametrize("in_worker", [True, False])
+def test_a_plugins_lines_appear_at_their_level_without_secrets(lite, monkeypatch, in_worker):
+    monkeypatch.setenv("KEY", "very-secret")
+    lite.configure({"a": plugin(lite, "talker", TALKATIVE) | {"headers": {"X-Key": "${KEY}"}}})
+    file = drop(lite, "a", fleet(), "2025-01-01")
+    command = ["run", "--source", "a", "--dry-run", *([] if in_worker else ["--file", file])]
+    assert lite.cli(*command).stderr == "Warning: talker: key ${KEY}\n"
+    for options, levels in ([], ["info", "warning"]), (["--debug"], ["debug", "info", "warning"]):
+        lines = lite.cli("--log-format", "json", *options, *command).stderr.splitlines()
+        entries = [json.loads(line) for line in lines]
+        assert [(e["level"], e["message"]) for e in entries if e.get("plugin") == "talker"] == [
+            (level, "talker: key ${KEY}") for level in levels
+        ]
+
+
+def test_debug_shows_no_step_of_a_library(lite):
+    with serving() as site:
+        lite.configure({"a": TABLE | {"url": site.serve("/list.csv", reply(fleet()))}})
+        lines = lite.cli("--debug", "run-all").stderr.splitlines()
+    assert {line.split()[2] for line in lines} == {"downloading", "a:"}
 
 
 def test_a_file_name_cannot_forge_a_line_of_the_text_log(lite):
