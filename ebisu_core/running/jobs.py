@@ -178,6 +178,8 @@ def conclude(
         elif last.awaits_file:
             last.failures += 1
         else:
+            if job.config.alerts:
+                outbox.add_recovery(session, last)
             last.failures, last.fault, last.alerted = 0, None, []
         if job.config.alerts:
             outbox.add_faults(session, last, faults)

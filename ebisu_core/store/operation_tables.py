@@ -4,6 +4,7 @@ They name a source instead of pointing at it: one whose plugin never loaded has 
 """
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import JSON, Double
 from sqlmodel import Field
@@ -49,8 +50,12 @@ class Alert(Stored, table=True):
 
     alert_id: int = Field(default=None, primary_key=True)
     source: str = typed(TEXT)
-    #: `change`, `refused`, `failed` or `stale`.
+    #: `change`, `notice`, `refused`, `failed`, `stale` or `recovered`.
     kind: str = typed(TEXT)
+    #: `critical`, `warning` or `info`. An alert that 0.1.0 stored has none, and no details.
+    severity: str | None = typed(TEXT, default="warning")
+    #: What a webhook gets beside the message, such as the hull.
+    details: dict[str, Any] | None = typed(JSON, default_factory=dict)
     #: Names an event that every later run would find again.
     event: str | None = typed(TEXT, default=None, unique=True)
     risk_score: float | None = typed(Double, default=None)

@@ -4,12 +4,13 @@ import hashlib
 import logging
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
 from ebisu_core.config import Alerts, expand, redact
 from ebisu_core.errors import ConfigError, EbisuError
+from ebisu_core.queries.typed import as_time
 from ebisu_core.store.claims import claim
 from ebisu_core.store.columns import now
 from ebisu_core.store.database import Database
@@ -21,6 +22,10 @@ log = logging.getLogger("ebisu")
 _MOST_LINES = 100
 _LONGEST_LINE = 400
 _SECONDS = 60
+#: A receiver rejects a body that is too large for it, and would go on doing so.
+_MOST_RECORDS = 1000
+#: The gravest first, each with the type that Apprise shows as a colour, an icon or a priority.
+_TYPES = {"critical": "failure", "warning": "warning", "info": "success"}
 
 
 class Delivery(NamedTuple):
@@ -28,6 +33,29 @@ class Delivery(NamedTuple):
 
     address: str
     error: str | None
+
+
+class _Digest(NamedTuple):
+    title: str
+    lines: list[str]
+    alerts: Sequence[Alert] = ()
+
+    @property
+    def severity(self) -> str:
+        return min(map(_severity, self.alerts), key=list(_TYPES).index, default="info")
+
+    def body(self, room: int) -> str:
+        """A service rejects a message that is too long for it, and would go on doing so."""
+        for shown in range(min(len(self.lines), _MOST_LINES), 0, -1):
+            more = len(self.lines) - shown
+            rest = [f"And {more:,} more: see `ebisu status` and `ebisu changes`."] if more else []
+            if len(body := "\n".join(self.lines[:shown] + rest)) <= room:
+                break
+        return body[:room]
+
+    def fields(self) -> dict[str, Any]:
+        records = [_record(alert) for alert in self.alerts[:_MOST_RECORDS]]
+        return {"severity": self.severity, "count": len(self.alerts), "alerts": records}
 
 
 def deliver(database: Database, alerts: Alerts) -> None:
@@ -40,7 +68,7 @@ def deliver(database: Database, alerts: Alerts) -> None:
         for place, key in enumerate(keys):
             if not (unsent := [alert for alert in waiting if key not in alert.sent_to]):
                 continue
-            sent = _send(alerts, place, _title(unsent), [_line(alert) for alert in unsent])
+            sent = _send(alerts, place, _Digest(_title(unsent), [*map(_line, unsent)], unsent))
             if sent.error:
                 log.warning("%s not sent to %s: %s", count(len(unsent), "alert"), *sent)
             else:
@@ -59,22 +87,30 @@ def deliver(database: Database, alerts: Alerts) -> None:
 
 
 def send_test(alerts: Alerts) -> list[Delivery]:
-    lines = ["Alerts from Ebisu reach this address."]
-    return [_send(alerts, place, "Ebisu: a test alert", lines) for place in range(len(alerts.urls))]
+    digest = _Digest("Ebisu: a test alert", ["Alerts from Ebisu reach this address."])
+    return [_send(alerts, place, digest) for place in range(len(alerts.urls))]
 
 
 def _waiting(database: Database) -> list[Alert]:
-    """Trouble with a source first, then the riskiest changes: a long digest is cut short."""
     with database.reading() as connection, Session(connection) as session:
         found = session.exec(select(Alert).where(col(Alert.delivered_at).is_(None)))
-        return sorted(found, key=lambda a: (a.kind == "change", -(a.risk_score or 0), a.alert_id))
+        return sorted(found, key=_place)
+
+
+def _place(alert: Alert) -> tuple[float, ...]:
+    """News of sources first, as it happened; then the gravest changes, since a digest is cut."""
+    if alert.kind != "change":
+        return (0, alert.alert_id)
+    return (1, list(_TYPES).index(_severity(alert)), -(alert.risk_score or 0), alert.alert_id)
 
 
 def _title(alerts: Sequence[Alert]) -> str:
     changes = sum(alert.kind == "change" for alert in alerts)
-    troubled = len({alert.source for alert in alerts if alert.kind != "change"})
+    troubled = len({a.source for a in alerts if a.kind not in ("change", "recovered")})
+    recovered = len({alert.source for alert in alerts if alert.kind == "recovered"})
     parts = [
         f"{count(troubled, 'source needs', 'sources need')} attention" if troubled else "",
+        f"{count(recovered, 'source has', 'sources have')} recovered" if recovered else "",
         f"{count(changes, 'change')} to look at" if changes else "",
     ]
     return f"Ebisu: {', '.join(filter(None, parts))}"
@@ -87,28 +123,32 @@ def _line(alert: Alert) -> str:
     return text if len(text) <= _LONGEST_LINE else f"{text[: _LONGEST_LINE - 1]}…"
 
 
-def _digest(lines: list[str], room: int) -> str:
-    """A service rejects a message that is too long for it, and would go on doing so."""
-    for shown in range(min(len(lines), _MOST_LINES), 0, -1):
-        more = len(lines) - shown
-        rest = [f"And {more:,} more: see `ebisu status` and `ebisu changes`."] if more else []
-        if len(body := "\n".join(lines[:shown] + rest)) <= room:
-            break
-    return body[:room]
+def _record(alert: Alert) -> dict[str, Any]:
+    return {
+        **alert.model_dump(include={"alert_id", "kind", "source", "message", "risk_score"}),
+        "severity": _severity(alert),
+        "created_at": as_time(alert.created_at),
+        **(alert.details or {}),
+    }
 
 
-def _send(alerts: Alerts, place: int, title: str, lines: list[str]) -> Delivery:
+def _severity(alert: Alert) -> str:
+    return alert.severity or "warning"
+
+
+def _send(alerts: Alerts, place: int, digest: _Digest) -> Delivery:
     address = f"alerts.urls.{place}"
     try:
-        _notify(expand(alerts.urls[place]), title, lines)
+        _notify(expand(alerts.urls[place]), digest)
     except EbisuError as error:
         return Delivery(address, str(error))
     return Delivery(address, None)
 
 
-def _notify(url: str, title: str, lines: list[str]) -> None:
+def _notify(url: str, digest: _Digest) -> None:
     try:
         import apprise
+        from apprise.plugins.custom_json import NotifyJSON
     except ImportError:
         raise ConfigError("alerts need Apprise: pip install apprise") from None
     # Apprise and the library under it log addresses, and the tokens in them.
@@ -117,9 +157,13 @@ def _notify(url: str, title: str, lines: list[str]) -> None:
     if not (service := apprise.Apprise.instantiate(url)):
         raise ConfigError("Apprise does not know this kind of address, or a part of it is wrong")
     # Declared as text, it is escaped for a service that reads HTML or Markdown, which takes room.
-    body = _digest(lines, service.body_maxlen * 3 // 4)
+    body = digest.body(service.body_maxlen * 3 // 4)
+    if isinstance(service, NotifyJSON):
+        # These are the `:key=value` of its address, which win.
+        service.payload_extras = digest.fields() | service.payload_extras
     sender = apprise.Apprise(service)
-    with sender.notify(body, title, body_format="text", timeout=_SECONDS) as result:
+    kind = apprise.NotifyType(_TYPES[digest.severity] if digest.alerts else "info")
+    with sender.notify(body, digest.title, kind, body_format="text", timeout=_SECONDS) as result:
         if not result:
             said = " ".join(entry.message for entry in result.logs()) or "it gave no answer"
             for part in re.findall(r"[\w-]{6,}", url.partition("://")[2]):

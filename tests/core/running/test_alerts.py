@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from ebisu_core import Ebisu
-from support import TABLE, edit, fleet, imo
+from support import ROOT, TABLE, edit, fleet, imo
+from support.manual import example
 from support.unattended import drop, eventually, finish, plugin
 from support.web import reply, serving
 
@@ -24,6 +25,32 @@ def alerting(project, site, sources=None, **alerts):
 
 def messages(site, path="/hook"):
     return [posted["message"] for posted in site.posted(path)]
+
+
+def kinds(site):
+    return [(a["kind"], a["severity"]) for posted in site.posted() for a in posted["alerts"]]
+
+
+def test_a_webhook_gets_the_fields_that_the_manual_shows(project, site):
+    alerting(project, site, {"nafo": TABLE})
+    project.load(fleet(), "2025-01-01", source="nafo")
+    project.load(DISGUISED, "2025-02-01", source="nafo")
+    [posted], shown = site.posted(), json.loads(example("docs/alerts.md", '"hull_id"'))
+    [alert], [shown_alert] = posted.pop("alerts"), shown.pop("alerts")
+    assert {key: posted[key] for key in shown} == shown
+    assert {key: alert[key] for key in shown_alert} == shown_alert
+    manual = (ROOT / "docs/alerts.md").read_text(encoding="utf-8")
+    assert [key for key in alert if f"`{key}`" not in manual] == []
+
+
+def test_a_lesser_change_is_a_warning_and_its_personal_values_stay_out(lite, site):
+    alerting(lite, site, {"a": TABLE | {"extras": {"master": "Master"}}}, min_risk=0.1)
+    rows = [row | {"Master": "Old Salt"} for row in fleet()]
+    lite.load(rows, "2025-01-01")
+    lite.load(edit(rows, "ALFA", Flag="PAN", Master="New Hand"), "2025-02-01")
+    [posted] = site.posted()
+    assert (posted["type"], kinds(site)) == ("warning", [("change", "warning")])
+    assert posted["alerts"][0]["changed_fields"] == {"flag": ["ESP", "PAN"], "master": None}
 
 
 def test_a_reflag_and_rename_is_alerted_exactly_once(project, site):
@@ -111,8 +138,12 @@ def test_a_fault_is_alerted_once_until_the_source_has_run_well(project, site):
     project.load(file, "2025-01-01")
     assert [message[:20] for message in messages(site)] == ["a: refused list.csv:"]
     project.load(fleet(), "2025-01-01")
+    project.load(fleet(21), "2025-01-15")
     project.load(file, "2025-02-01")
-    assert len(messages(site)) == 2
+    assert kinds(site) == [("refused", "warning"), ("recovered", "info"), ("refused", "warning")]
+    recovery = site.posted()[1]
+    assert (recovery["title"], recovery["type"]) == ("Ebisu: 1 source has recovered", "success")
+    assert recovery["message"] == "a: recovered: it runs well again, after 2 runs with a fault"
 
 
 def test_a_refused_download_is_not_alerted_again_under_a_new_name(lite, site):
@@ -134,8 +165,20 @@ def test_a_stale_source_is_alerted_once_for_each_version(project, site):
     project.load(fleet(), "2025-01-01")
     assert [alerts_by(1, 31), alerts_by(2, 2), alerts_by(2, 20)] == [0, 1, 1]
     project.load(fleet(21), "2025-02-21")
-    assert [alerts_by(3, 1), alerts_by(4, 1)] == [1, 2]
+    assert [alerts_by(3, 1), alerts_by(3, 2), alerts_by(4, 1)] == [2, 2, 3]
+    assert [kind for kind, _ in kinds(site)] == ["stale", "recovered", "stale"]
+    assert messages(site)[1].startswith("a: recovered: it is no longer stale: its data is of")
     assert messages(site)[0].startswith("a: stale: its data is of 2025-01-01, 32 days ago")
+
+
+def test_a_source_that_a_rollback_makes_stale_again_is_alerted_again(lite, site):
+    alerting(lite, site, {"a": TABLE | {"max_age": "30d"}})
+    lite.load(fleet(), "2025-01-01")
+    lite.cli("run-all")
+    lite.load(fleet(21), datetime.now(UTC).date())
+    lite.cli("rollback", "--source", "a")
+    lite.cli("run-all")
+    assert [kind for kind, _ in kinds(site)] == ["stale", "recovered", "stale"]
 
 
 def test_an_alert_is_retried_only_where_it_did_not_arrive(project, site):
