@@ -45,6 +45,8 @@ class Entity:
 
     @property
     def plural(self) -> str:
+        if re.search("[^su]s$", self.word):
+            return self.singular  # Such as `species`, or a word that was given in the plural.
         stem = re.sub("(?<=[^aeiou])y$", "ie", self.singular)
         return stem + ("es" if stem.endswith(("s", "x", "z", "ch", "sh")) else "s")
 

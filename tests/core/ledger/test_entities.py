@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from ebisu_core import Ebisu
+from ebisu_core.entities import entity_of
 from support import fleet, imo
 from support.fleet import TABLE
 from support.manual import matching
@@ -155,6 +156,14 @@ def test_guards_and_messages_do_not_call_them_vessels(lite):
     assert "30 companies would lose their `name`" in lite.load(nameless, FEBRUARY)["message"]
     [notice] = lite.load(rows[::2], FEBRUARY, "--force")["notices"]
     assert notice.startswith("many companies are gone")
+
+
+@pytest.mark.parametrize(
+    ("word", "counted"),
+    [("match", "matches"), ("day", "days"), ("species", "species"), ("bus_pass", "bus passes")],
+)
+def test_rows_are_counted_in_the_entitys_own_word(word, counted):
+    assert entity_of(word).count(2) == f"2 {counted}"
 
 
 def test_a_history_can_change_its_word_but_not_to_or_from_vessels(lite):
