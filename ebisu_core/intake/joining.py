@@ -8,6 +8,7 @@ from ebisu_core.contract.layouts import FileLayout
 from ebisu_core.contract.parts import Part
 from ebisu_core.errors import Refused, suggest
 from ebisu_core.text import ROW, fold
+from ebisu_core.vessels.identity import match_form
 
 #: The column that says which part each row is from. No header has a space at its end.
 PART = "part "
@@ -15,6 +16,13 @@ PART = "part "
 
 def stacked(tables: Mapping[str, tuple[pl.DataFrame, FileLayout]]) -> pl.DataFrame:
     """Where parts spell a header differently, all take the spelling of the first to have it."""
+    (first, (_, usual)), *others = tables.items()
+    for name, (_, layout) in others:
+        if layout.declared is not usual.declared:
+            raise Refused(
+                f"the parts {first!r} and {name!r} are in different layouts, which cannot be "
+                "stacked: import each as a source of its own"
+            )
     spellings: dict[str, str] = {}
     frames = []
     for name, (cells, layout) in tables.items():
@@ -33,12 +41,17 @@ def joined(vessels: pl.DataFrame, part: Part, rows: pl.DataFrame) -> pl.DataFram
     ours, theirs = (_column(*side) for side in zip((vessels, rows), part.join, strict=True))
     record = rows.drop(ROW, theirs.name).to_struct().struct.json_encode()
     lists = (
-        pl.DataFrame({"key": theirs.str.strip_chars(), "record": record})
+        pl.DataFrame({"key": _key(theirs), "record": record})
         .group_by("key")
         .agg(record="[" + pl.col("record").sort().str.join(",") + "]")
     )
-    found = ours.str.strip_chars().to_frame("key").join(lists, "key", "left", maintain_order="left")
+    found = _key(ours).to_frame("key").join(lists, "key", "left", maintain_order="left")
     return vessels.with_columns(found["record"].alias(part.name))
+
+
+def _key(cells: pl.Series) -> pl.Series:
+    """As ids are matched, so that the parts still join when a spreadsheet has saved one."""
+    return match_form(cells.str.replace(r"^\s*([0-9]+)\.0\s*$", "$1")).replace("", None)
 
 
 def _column(cells: pl.DataFrame, header: str) -> pl.Series:

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from ebisu_core.testing import conformance, import_files
@@ -35,3 +37,18 @@ def test_the_list_under_10_m_has_its_own_spellings(tmp_path):
     [vessel] = import_files("country_uk_mmo", path).vessels
     assert (vessel["external_marking"], vessel["engine_power_kw"]) == ("ZQ12", 44)
     assert vessel["extras"] == {"built_in": "CHL", "hull_material": "Wood"}
+
+
+def test_the_two_lists_of_a_month_are_one_version(tmp_path):
+    header = "Vessel name,Registry of Shipping and Seamen number"
+    with zipfile.ZipFile(path := tmp_path / "Jul_2025_lists.zip", "w") as archive:
+        archive.writestr(
+            "Jul_2025_Over_10m_vessel_list.csv",
+            f"{header},Engine power,Licence Category\nTIN HALIBUT,Z99098,440,A\n",
+        )
+        archive.writestr(
+            "Jul_2025_Under_10m_vessel_list.csv",
+            f"{header},Engine Power (kw),Category\nTIN WHELK,Z99099,44,A\n",
+        )
+    vessels = import_files("country_uk_mmo", path).vessels
+    assert [v["engine_power_kw"] for v in vessels] == [440, 44]
