@@ -41,6 +41,8 @@ sources:
     plugin: country_eu_fleet
   mx_conapesca:
     plugin: country_mx_conapesca
+  no_fiskeridir:
+    plugin: country_no_fiskeridir
   pa_arap:
     plugin: country_pa_arap
   pa_arap_industrial:
@@ -69,6 +71,8 @@ sources:
     plugin: baddie_au_dfat
   eu_designated:
     plugin: baddie_eu_designated
+  ofac_companies:
+    plugin: baddie_ofac_companies
   ofac_sdn:
     plugin: baddie_ofac_sdn
   opensanctions:
