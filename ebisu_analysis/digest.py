@@ -56,6 +56,8 @@ class Item(Assessment):
     #: The sources whose listing, and whose authorisation, is in force.
     listed_on: list[str]
     authorised_by: list[str]
+    #: Every one of those authorisations has run out since its list's date, unless renewed.
+    has_ended: bool
     #: If the verdict is an unconfirmed lead, the gravest.
     lead: str | None
     events: list[Event]
@@ -155,22 +157,22 @@ def _items(
             "name": label["name"],
             "flag": label["flag"],
             **hull.assessment,
+            # A reason's facts may quote an owner's cell, which may hold a home address.
+            "risk_reasons": [said.partition(":")[0] for said in hull.assessment["risk_reasons"]],
             "is_watched": any(change["vessel_id"] in watched for change in own),
             "listed_on": distinct(v["source"] for v in standing.listings if v["in_force"]),
-            "authorised_by": distinct(map(_authority, standing.authorised)),
+            "authorised_by": distinct(v["source"] for v in standing.authorised),
+            "has_ended": {v["has_ended"] for v in standing.authorised} == {True},
             "lead": _lead(hull.judged) if hull.judged.verdict == LEAD else None,
             "events": [_event(cited[change["change_id"]]) for change in own],
         }
         yield _title(item, own, has_listings=bool(standing.listings)), item
 
 
-def _authority(vessel: vessels.Vessel) -> str:
-    return f"{vessel['source']}{' (ended unless renewed)' * vessel['has_ended']}"
-
-
 def _lead(judged: Judged) -> str:
     if party_leads.has_alarm(judged.party_leads):
-        return party_leads.in_words(judged.party_leads[0])
+        tie = judged.party_leads[0]
+        return f"a party ({', '.join(tie['roles'])}) {tie['reason']}"
     lead = judged.leads[0]
     who = f"{lead['name'] or '(no name)'} ({lead['state']} on {lead['source']})"
     return f"like {who} by {', '.join(lead['matched_on'])}"

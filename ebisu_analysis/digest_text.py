@@ -105,6 +105,8 @@ def _briefly(hull: Item) -> str:
 
 def _facts(hull: Item) -> str:
     listed_on, authorised_by = ", ".join(hull["listed_on"]), ", ".join(hull["authorised_by"])
+    if hull["has_ended"]:
+        authorised_by += " (ended unless renewed)"
     facts = [
         f"IMO {hull['imo']}" if hull["imo"] else f"no IMO, hull {hull['hull_id']}",
         hull["flag"],

@@ -21,6 +21,14 @@ from ebisu_core.vessels.fao import spelt_out
 
 #: Other roles become an UnknownLink, since an operator or a charterer owns nothing.
 _OWNING = ("owner", "beneficial owner", "former owner")
+#: Those outside today's ISO 3166 that FollowTheMoney has a code for. It refuses any other.
+_OTHER_COUNTRIES = {
+    "CSK": "cshh",
+    "DDR": "dd",
+    "SCG": "csxx",
+    "SUN": "suhh",
+    "YUG": "yucs",
+}
 
 
 class Entity(TypedDict):
@@ -154,8 +162,5 @@ def _id(kind: str, *parts: object) -> str:
 
 @cache
 def _country(flag: str) -> str | None:
-    """Two letters. A former state has four, since its two may have been issued again."""
-    if country := pycountry.countries.get(alpha_3=flag):
-        return str(country.alpha_2).lower()
-    former = pycountry.historic_countries.get(alpha_3=flag)
-    return str(former.alpha_4).lower() if former else flag
+    country = pycountry.countries.get(alpha_3=flag)
+    return str(country.alpha_2).lower() if country else _OTHER_COUNTRIES.get(flag)

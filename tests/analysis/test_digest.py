@@ -71,6 +71,17 @@ def test_a_digest_quotes_no_person_even_of_a_watched_hull(lite):
     assert not re.search("(?i)Silva|Li Wei|Berg|01018012345|a tip", text + data)
 
 
+def test_a_lead_through_an_owner_is_told_without_the_owners_cell(lite):
+    lite.configure({"a": TABLE, "iuu": TABLE | {"category": "BADDIE"}})
+    owner = "Jon Bergstrom, Storgata 12"
+    lite.load([vessel(100, Owner=owner)], "2025-01-01", source="iuu")
+    lite.load(fleet(), "2025-01-01")
+    lite.load([*fleet(), vessel(50, Name="ZULU", Owner=owner)], "2025-02-01")
+    digest = lite.json("digest", "--since", "2025-02-01")
+    assert digest["sections"][0]["hulls"][0]["lead"].startswith("a party (owner) is named for BOAT")
+    assert not re.search("Bergstrom|Storgata", str(digest))
+
+
 def test_a_long_digest_is_cut_but_names_every_new_listing(lite):
     lite.configure({"a": TABLE, "iuu": LISTED})
     lite.load(fleet(60), "2025-01-01")

@@ -90,6 +90,11 @@ def test_ftm_ids_outlast_a_sale(lite):
     assert owners == {"Zulu Marine SA": ["current"], "Example Fishing": ["former"]}
 
 
+def test_ftm_gives_only_country_codes_that_its_schema_has(lite):
+    lite.load([vessel(n, Flag=flag) for n, flag in enumerate(["SUN", "ANT", "NAM"])], "2025-01-01")
+    assert [hull.get("flag") for hull in of(entities(lite), "Vessel")] == [["suhh"], None, ["na"]]
+
+
 def test_ftm_joins_a_companys_hulls_but_not_those_of_namesakes(lite):
     lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"operator": "Operator"}}})
     lite.load([vessel(n, Owner="Li Wei", Operator="Zulu Marine SA") for n in (0, 1)], "2025-01-01")
