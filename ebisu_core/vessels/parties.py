@@ -14,6 +14,8 @@ _BETWEEN_PARTIES = re.compile(r"[;|\n]|(?<!\b\w)/(?!\w\b)")
 _MAYBE_BETWEEN = re.compile(r"(,| & | and |(?<=\bLTD)\.? (?!& |and ))", re.IGNORECASE)
 _LAST_BRACKET = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)?\W*$")
 _LAST_NUMBER = re.compile(r"[-,] \w{2,4}[:.]? ?[A-Z]?[- ]?\d[\d./-]{5,}\w?$")
+#: Lists translate one Chinese term, which is in many a company's name, in three ways.
+_OCEAN_FISHERY = re.compile("OCEANFISHER(Y|IES)")
 
 _SAYS_NOTHING = re.compile(
     r"(NOT (A COMPANY|AVAILABLE|APPLICABLE|KNOWN|PROVIDED|REPORTED)|RPTD SOLD|REPORTED SOLD"
@@ -64,7 +66,7 @@ def called(name: str) -> Iterator[Party]:
     own = legal_forms.without(whole)
     is_bare = own == whole
     own = own[1:] if own[:1] == ["THE"] else own
-    key = "".join(own)[: limits.VALUE_CHARS]
+    key = _OCEAN_FISHERY.sub("OCEANFISHING", "".join(own))[: limits.VALUE_CHARS]
     is_empty = key in _EMPTY_WORDS or _EMPTY_WORDS.issuperset(own)
     if is_empty or len(key) < 2 or (is_bare and key.isdigit()):
         return

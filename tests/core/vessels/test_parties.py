@@ -16,6 +16,7 @@ ONE_PARTY = [
     ("Alfa Marine Sdn. Bhd.", "The Alfa Marine GmbH & Co. KG"),
     ("Alfa Havfiske A/S", "Alfa Havfiske AS"),
     ("Hai Fu Fishery", "Haifu Fishery Inc"),
+    ("Hai Fu Ocean Fishery Co", "HAI FU OCEAN FISHING CO., LTD"),
     ("A & B Trawlers", "A and B Trawlers Ltd"),
     ("SILVA, Ana Maria", "Ana Maria Silva"),
     ("SILVA, Ana Maria", "Silva Ana Maria"),
@@ -24,6 +25,7 @@ ONE_PARTY = [
 ]
 TWO_PARTIES = [
     ("Hai Fu Fishery Co", "Fu Hai Fishery Co"),
+    ("Alfa Fisheries Pte Ltd", "Alfa Fishery Co"),
     ("Hai Fa", "Hai Da"),
     ("CHEN, MING-WEI", "CHEN, WEI-MING"),
     ("S.A. Silva", "A.S. Silva"),
