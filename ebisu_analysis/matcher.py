@@ -21,6 +21,7 @@ from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
 from ebisu_core.hulls.names import Form
 from ebisu_core.queries.typed import distinct, grouped, rows, rows_for
+from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.tables import block_of
 from ebisu_core.vessels.names import name_key
 from ebisu_core.vessels.parties import named_in
@@ -143,8 +144,11 @@ def _bearers(
     wanted = set(keys)
     found = rows_for(connection, _Bearer, query, wanted)
     if column == "name_key":
-        query = """SELECT n.name_key AS key, h.flag, h.hull_id FROM report_former_names n
-            JOIN vessel_history h ON h.report_id = n.report_id WHERE n.name_key IN :keys"""
+        # Joined with `vessel_history`, it would make PostgreSQL read all of that view.
+        query = f"""SELECT n.name_key AS key, f.flag, m.hull_id FROM report_former_names n
+            JOIN report_fields f ON f.report_id = n.report_id
+            JOIN report_spans p ON p.report_id = f.report_id {member_of("m", "p", "f")}
+            WHERE n.name_key IN :keys"""
         found += rows_for(connection, _Bearer, query, wanted)
     blocks: dict[tuple[str, str | None], dict[str, None]] = defaultdict(dict)
     for row in sorted(found, key=lambda row: row["hull_id"]):

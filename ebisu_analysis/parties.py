@@ -83,8 +83,8 @@ def hull_ids(connection: Connection, keys: Iterable[str], *, listed: bool = Fals
 
 def keys_of(connection: Connection, hulls: Iterable[str]) -> list[str]:
     """Of every party that these hulls ever had."""
-    query = "SELECT DISTINCT party_key FROM vessel_parties WHERE hull_id IN :keys"
-    return [row["party_key"] for row in rows_for(connection, Keyed, query, hulls)]
+    query = "SELECT party_key FROM vessel_parties WHERE hull_id IN :keys"
+    return distinct(row["party_key"] for row in rows_for(connection, Keyed, query, hulls))
 
 
 def forms(named: Named) -> list[Party]:

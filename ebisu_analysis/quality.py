@@ -52,7 +52,8 @@ class _Origin(TypedDict):
 
 def over_time(connection: Connection, source: str | None = None, last: int = 12) -> list[Quality]:
     """A row for each of the `last` batches of each source, oldest first."""
-    histories = grouped(batches.standing(connection, source), lambda batch: batch["source"])
+    of_vessels = (b for b in batches.standing(connection, source) if b["entity"] == "vessel")
+    histories = grouped(of_vessels, lambda batch: batch["source"])
     shared, origins = _shared_hulls(connection), _origins(connection)
     return [
         {

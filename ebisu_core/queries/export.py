@@ -82,7 +82,7 @@ def _stored(
         SELECT p.vessel_id, f.report_id, m.hull_id,
             {in_force(dialect_of(connection), "f", "CAST(:day AS text)")}, {fields}
         FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id
-        {member_of("m", "p", "f")}
+        LEFT {member_of("m", "p", "f")}
         WHERE p.vessel_id > :after AND p.vessel_id <= CAST(:after AS bigint) + {CHUNK}
             AND p.since <= :moment AND (p.until IS NULL OR p.until > :moment)"""
     yield _labelled(_STORED.to_frame(), "", "")

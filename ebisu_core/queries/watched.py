@@ -1,6 +1,7 @@
 """The changes that concern the watch list. Alerts are stored with them, in one transaction."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import TypedDict, TypeVar
 
 from sqlalchemy import Connection
@@ -26,10 +27,11 @@ class _Bearer(TypedDict):
     vessel_id: int
 
 
-class _Namesake(TypedDict):
+class _Called(TypedDict):
     vessel_id: int
     hull_id: str
-    watched_hull_id: str
+    call_sign: str
+    name_key: str
 
 
 About = TypeVar("About", bound=Attached)
@@ -90,14 +92,16 @@ def _of_hulls(connection: Connection) -> set[int]:
         for vessel_id in vessel_ids
     }
     apart = hulls.ruled_apart(connection)
-    namesakes = """
-        SELECT DISTINCT o.vessel_id, o.hull_id, w.hull_id AS watched_hull_id FROM vessel_history w
-        JOIN vessel_history o ON o.call_sign = w.call_sign AND o.name_key = w.name_key
-        WHERE w.hull_id IN :keys AND o.imo IS NULL AND o.hull_id <> w.hull_id"""
+    query = """SELECT vessel_id, hull_id, call_sign, name_key FROM vessel_history
+        WHERE call_sign IS NOT NULL AND name_key IS NOT NULL AND {} IN :keys"""
+    own = rows_for(connection, _Called, query.format("hull_id"), watched)
+    bearers = grouped(own, itemgetter("call_sign", "name_key"))
+    query = query.format("imo IS NULL AND call_sign")
     found.update(
-        row["vessel_id"]
-        for row in rows_for(connection, _Namesake, namesakes, watched)
-        if {row["hull_id"], row["watched_hull_id"]} not in apart
+        other["vessel_id"]
+        for other in rows_for(connection, _Called, query, (row["call_sign"] for row in own))
+        for row in bearers.get((other["call_sign"], other["name_key"]), ())
+        if {other["hull_id"], row["hull_id"]} not in apart
     )
     return found
 

@@ -35,8 +35,11 @@ class HullEvidence(Stored, table=True):
 
 
 def member_of(member: str, span: str, fields: str) -> str:
-    """SQL that joins a span and its report's fields to their row of `hull_members`."""
+    """SQL that joins a span and its report's fields to their row of `hull_members`.
+
+    Each has one. Behind a LEFT JOIN, SQLite would read every span to find `hull_id IN (...)`.
+    """
     return (
-        f"LEFT JOIN hull_members {member} ON {member}.vessel_id = {span}.vessel_id"
+        f"JOIN hull_members {member} ON {member}.vessel_id = {span}.vessel_id"
         f" AND {member}.imo = coalesce({fields}.imo, '')"
     )

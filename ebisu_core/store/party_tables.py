@@ -28,13 +28,3 @@ class PartyWatch(Stored, table=True):
     party: str = typed(TEXT)
     reason: str | None = typed(TEXT)
     created_at: datetime = typed(TIME, default_factory=now)
-
-
-VIEWS = {
-    "vessel_parties": """
-        SELECT p.party, p.party_key, p.is_common, p.role,
-            h.hull_id, h.vessel_id, h.report_id, h.name, h.imo, h.flag,
-            h.source, h.category, h.since, h.until, h.valid_from, h.valid_to,
-            h.is_current, h.in_force, h.file_name, h.row_number
-        FROM report_parties p JOIN vessel_history h ON h.report_id = p.report_id"""
-}

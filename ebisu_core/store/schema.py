@@ -6,7 +6,14 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, sel
 
 from ebisu_core import __version__
 from ebisu_core.errors import EbisuError
-from ebisu_core.store import analyst_tables, hull_tables, operation_tables, tables, views  # noqa: F401
+from ebisu_core.store import (  # noqa: F401
+    analyst_tables,
+    hull_tables,
+    operation_tables,
+    party_tables,
+    tables,
+    views,
+)
 from ebisu_core.store.columns import Stored
 from ebisu_core.store.dialects import dialect_of
 

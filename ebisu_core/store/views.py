@@ -3,7 +3,6 @@
 Confirmations are views too, so they always equal a rebuild, and imports need not share a lock.
 """
 
-from ebisu_core.store import party_tables
 from ebisu_core.store.dialects import Dialect
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
@@ -47,12 +46,7 @@ def _current_date(sql: Dialect) -> str:
 
 def definitions(sql: Dialect) -> dict[str, str]:
     """Each view's query, in an order in which they can be created."""
-    return {
-        **_batches(sql),
-        **_reports(sql),
-        **_changes(sql),
-        **_confirmations(sql),
-    } | party_tables.VIEWS
+    return {**_batches(sql), **_reports(sql), **_changes(sql), **_confirmations(sql)}
 
 
 def _batches(sql: Dialect) -> dict[str, str]:
@@ -144,6 +138,21 @@ def _reports(sql: Dialect) -> dict[str, str]:
                 p.until IS NULL AND {in_force(sql, "f", _current_date(sql))} AS in_force,
                 l.file_name, r.row_number, r.layout_id, {fields}, m.hull_id
             FROM report_fields f
+            JOIN report_spans p ON p.report_id = f.report_id
+            {member_of("m", "p", "f")}
+            {evidence} WHERE {is_vessel("f.report_id")}""",
+        # Not a join with `vessel_history`: PostgreSQL would read all of that view first, since it
+        # reorders no more than eight tables at a time.
+        "vessel_parties": f"""
+            SELECT y.party, y.party_key, y.is_common, y.role,
+                m.hull_id, p.vessel_id, f.report_id, f.name, f.imo, f.flag,
+                s.name AS source, s.category, p.since, p.until,
+                began.data_date AS valid_from, ended.data_date AS valid_to,
+                p.until IS NULL AS is_current,
+                p.until IS NULL AND {in_force(sql, "f", _current_date(sql))} AS in_force,
+                l.file_name, r.row_number
+            FROM report_parties y
+            JOIN report_fields f ON f.report_id = y.report_id
             JOIN report_spans p ON p.report_id = f.report_id
             {member_of("m", "p", "f")}
             {evidence} WHERE {is_vessel("f.report_id")}""",
