@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from support import TABLE, Project, imo, vessel
+from support import TABLE, Project, imo, stored, vessel
 from support.web import serving
 
 JAN, FEB = "2025-01-01", "2025-02-01"
@@ -96,6 +96,13 @@ def test_an_owner_has_its_spellings_its_hulls_now_and_formerly_and_their_other_p
 def test_sql_has_the_same_hulls(owned):
     query = "SELECT name, is_current FROM vessel_parties WHERE party_key = 'KIPPERFISHING'"
     assert sorted(owned.sql(query)) == [("ALFA", True), ("BRAVO", False), ("GHOST", True)]
+
+
+@pytest.mark.parametrize("view", ["vessel_parties", "vessel_history"])
+def test_sqlite_finds_some_hulls_by_index(lite, view):
+    lite.load(BEFORE, JAN)
+    plan = lite.sql(f"EXPLAIN QUERY PLAN SELECT name FROM {view} WHERE hull_id IN ('1', '2')")
+    assert "ix_hull_members_hull_id" in plan[0][-1]
 
 
 def test_a_listed_company_is_found_by_an_alias_though_it_has_no_vessel(owned):
@@ -190,6 +197,11 @@ def test_a_stale_list_of_companies_is_a_caveat(lite):
 def site():
     with serving() as site:
         yield site
+
+
+def test_a_database_of_the_first_release_has_its_parties_before_any_run(project):
+    stored.restore(project.database, stored.path("0001", project.database, "sql").read_text())
+    assert project.json("owner", "Example Fishing Ltd")["hulls"]
 
 
 def alerts(project):
