@@ -12,7 +12,7 @@ def test_a_baddie_list_of_companies_neither_lists_nor_clears_a_vessel(lite):
     lite.configure({"a": TABLE, "b": {"plugin": "table", **companies}})
     lite.load(fleet(3), "2025-01-01")
     supplier = lite.write(fleet(4), "supplier.csv")
-    asked = [("screen", supplier), ("screen",), ("conflicts",), ("review",)]
+    asked = [("screen", supplier), ("screen",), ("conflicts",), ("review",), ("quality",)]
     asked.append(("vessel", lite.vessels()[0]["imo"]))
     before = [lite.json(*question) for question in asked]
 
