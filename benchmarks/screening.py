@@ -100,6 +100,8 @@ def of_clean(project: Any, clean: list[Case]) -> Iterator[tuple[str, str]]:
     yield "clean: identified rightly", _share([outcome is True for outcome in outcomes])
     yield "clean: identified wrongly", _share([outcome is False for outcome in outcomes])
     yield "clean: false alarms", _share(list(map(is_alarm, answers)))
+    by_party = [a["listed"] == "unconfirmed lead" and not a["leads"] for a in answers]
+    yield "clean: of those, only for a party that is listed or is a listed hull's", _share(by_party)
 
 
 def of_strangers(project: Any, clean: list[Case]) -> Iterator[tuple[str, str]]:

@@ -114,7 +114,7 @@ def of(connection: Connection, name: str, config: Config, listed: Listed | None 
         "other_parties": _others(connection, versions, judged, keys),
         "similar": _similar(connection, keys[0]),
         "is_watched": not watched.party_keys(connection).keys().isdisjoint(keys),
-        "checked_against": versions.checked_against,
+        "checked_against": versions.parties_checked_against,
         "caveats": caveats + versions.caveats(),
     }
 

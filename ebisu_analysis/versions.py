@@ -104,6 +104,10 @@ class Versions:
 
     @property
     def checked_against(self) -> list[Checked]:
+        return [only(Checked, version) for version in self.baddies]
+
+    @property
+    def parties_checked_against(self) -> list[Checked]:
         return [only(Checked, v) for v in (*self.baddies, *self.company_lists.values())]
 
     @property
@@ -115,7 +119,7 @@ class Versions:
         """What these versions cannot answer, in plain words."""
         said = [
             f"{version['source']} is stale, so listings may be missed: {version['staleness']}."
-            for version in self.checked_against
+            for version in self.parties_checked_against
             if version["staleness"]
         ]
         if not self.baddies:
