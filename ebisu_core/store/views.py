@@ -167,8 +167,10 @@ def _reports(sql: Dialect) -> dict[str, str]:
                 AND f.report_id < CAST(own.source_id + 1 AS bigint) * {BLOCK}
             JOIN report_spans p ON p.report_id = f.report_id
             {evidence} WHERE own.entity <> 'vessel'""",
+        # PostgreSQL cannot replace a view with one whose column has another collation.
         "vessel_id_mappings": f"""
-            SELECT DISTINCT {source} AS source_id, s.entity AS entity_type,
+            SELECT DISTINCT {source} AS source_id,
+                {sql.default_collation.format("s.entity")} AS entity_type,
                 f.identifier AS external_id, p.vessel_id
             FROM report_fields f JOIN report_spans p ON p.report_id = f.report_id
             LEFT JOIN original_sources_vessels s ON s.source_id = {source}""",

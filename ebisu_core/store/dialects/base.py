@@ -26,6 +26,7 @@ class Dialect(ABC):
     json_member: str
     json_from_arrays: str
     iso_date: str
+    default_collation: str
     among_ids: str
     replace_view: tuple[str, ...]
 

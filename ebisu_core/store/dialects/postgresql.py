@@ -49,6 +49,7 @@ class PostgreSQL(Dialect):
         " ARRAY(SELECT json_array_elements_text(CAST({1} AS json))))"
     )
     iso_date = "to_char({}, 'YYYY-MM-DD')"
+    default_collation = '{} COLLATE "default"'
     among_ids = "{} = ANY(CAST(string_to_array({}, ',') AS bigint[]))"
     # Replacing, unlike dropping, keeps the grants and the views that analysts built on top.
     replace_view = ("CREATE OR REPLACE VIEW {0} AS {1}",)

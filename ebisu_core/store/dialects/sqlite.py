@@ -36,6 +36,7 @@ class SQLite(Dialect):
         " FROM json_each({0}) h)"
     )
     iso_date = "{}"
+    default_collation = "{}"
     among_ids = "{} IN (SELECT value FROM json_each('[' || {} || ']'))"
     replace_view = ("DROP VIEW IF EXISTS {0}", "CREATE VIEW {0} AS {1}")
 
