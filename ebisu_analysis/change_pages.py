@@ -33,7 +33,7 @@ class _Counts(TypedDict):
     high_risk: int
 
 
-class Period(_Counts):
+class Interval(_Counts):
     period: str
     since: Day
     until: Day
@@ -133,10 +133,13 @@ def _counted_dates(
 
 
 def _batches(connection: Connection, wanted: Filter) -> list[_Batch]:
-    """Oldest first. A source's first batch changes nothing, and is left out."""
+    """Oldest first. A source's first batch changes nothing, and is left out.
+
+    So is a list of other things than vessels, unless it is asked for.
+    """
     conditions = {
         "previous_batch_id IS NOT NULL": True,
-        "rfmo_shortname = :source": wanted.source,
+        "rfmo_shortname = :source" if wanted.source else "entity_type = 'vessel'": True,
         "data_date >= :since": wanted.since,
         "data_date <= :until": wanted.until,
         "batch_id = :batch_id": wanted.batch_id,
@@ -187,14 +190,14 @@ def _in_order(connection: Connection, change_ids: list[int]) -> list[CitedChange
     return [details[change_id] for change_id in change_ids]
 
 
-def over_time(connection: Connection, source: str | None = None, most: int = 30) -> list[Period]:
+def over_time(connection: Connection, source: str | None = None, most: int = 30) -> list[Interval]:
     """How many changes each data date brought or, past `most` of those, each month or year."""
     batches = _batches(connection, Filter(source))
     dates = [batch["data_date"] for batch in batches]
     length = next((n for n in (10, 7) if len({day[:n] for day in dates}) <= most), 4)
     periods = grouped(batches, lambda batch: batch["data_date"][:length])
     return [
-        Period(
+        Interval(
             period=period,
             since=group[0]["data_date"],
             until=group[-1]["data_date"],

@@ -42,6 +42,7 @@ class WatchedParty(TypedDict):
     watch_id: int
     party: str
     reason: str | None
+    created_at: Time
 
 
 def notes_by_hull(connection: Connection) -> dict[str, list[StoredNote]]:
@@ -113,7 +114,7 @@ def unwatch(connection: Connection, about: str) -> None:
 
 def watched_parties(connection: Connection, name: str | None = None) -> list[WatchedParty]:
     """All of them, or the one of this name, however it was spelt."""
-    query = "SELECT watch_id, party, reason FROM analyst_party_watches ORDER BY watch_id"
+    query = "SELECT * FROM analyst_party_watches ORDER BY watch_id"
     found = rows(connection, WatchedParty, query)
     return [row for row in found if name is None or share_a_party(name, row["party"])]
 

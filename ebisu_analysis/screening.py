@@ -60,6 +60,11 @@ def hits(connection: Connection, versions: Versions) -> list[Hit]:
     return sorted(found, key=lambda hit: (not hit["listing_in_force"], not hit["other_in_force"]))
 
 
+def in_force(found: Iterable[Hit]) -> list[Hit]:
+    """Those that are in force on both sides."""
+    return [hit for hit in found if hit["listing_in_force"] and hit["other_in_force"]]
+
+
 def unconfirmed(connection: Connection, versions: Versions) -> list[Hit]:
     """Each listed hull that is like one elsewhere. Listings in force first, strongest first."""
     ids = sorted(set(matcher.listed_ids(connection, versions)))

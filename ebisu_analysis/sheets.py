@@ -15,8 +15,7 @@ from ebisu_analysis.screening import Hit, PartyHit
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
 from ebisu_core import Format
-from ebisu_core.queries import change_sheet, formats
-from ebisu_core.queries.changes import CitedChange
+from ebisu_core.queries import formats
 from ebisu_core.queries.typed import distinct
 from ebisu_core.text import ROW
 from ebisu_core.vessels.distinct import to_json
@@ -28,10 +27,6 @@ def frame(found: Iterable[Mapping[str, object]], columns: Sequence[str]) -> pl.D
     cells = [[_cell(row.get(column)) for column in columns] for row in found]
     table = pl.DataFrame(cells, list(columns), orient="row", infer_schema_length=None)
     return table.cast({pl.Null: pl.String})
-
-
-def changes(found: Iterable[CitedChange]) -> pl.DataFrame:
-    return change_sheet.frame(found)
 
 
 def conflicts(found: Iterable[Described]) -> pl.DataFrame:

@@ -1,10 +1,13 @@
 """What a source's counts count, page by page: its vessels, problem rows, runs and rollbacks."""
 
+from datetime import date
 from typing import TypedDict
 
 from sqlalchemy import Connection, text
 
+from ebisu_analysis import quality, reports
 from ebisu_analysis.paging import Page, Paging
+from ebisu_analysis.versions import Versions
 from ebisu_core.queries import batches
 from ebisu_core.queries.batches import Batch, Problem
 from ebisu_core.queries.typed import Day, Time, grouped, rows, rows_for
@@ -27,6 +30,18 @@ class Held(TypedDict):
     row: int
 
 
+class Other(TypedDict):
+    entity_id: int
+    fields: dict[str, object]
+
+
+class Compared(TypedDict):
+    imo: str
+    agrees: bool
+    #: What the sources said of that number on the batch's data date.
+    reports: list[reports.Report]
+
+
 class Run(TypedDict):
     attempted_at: Time
     status: str
@@ -42,33 +57,26 @@ class Rollback(TypedDict):
     withdrawn_at: Time
 
 
-class _Id(TypedDict):
-    vessel_id: int
-
-
 def vessels(connection: Connection, batch: Batch, paging: Paging) -> Page[Held]:
-    block, total = block_of(batch["source_id"]), batch["vessels"] or 0
-    ids = rows(
-        connection,
-        _Id,
-        f"""SELECT DISTINCT vessel_id FROM report_spans
-        WHERE vessel_id >= :first AND vessel_id < :end AND {_STOOD}
-        ORDER BY vessel_id LIMIT :size OFFSET :skipped""",
-        first=block.start,
-        end=block.stop,
-        moment=batch["moment"],
-        **paging.window(total),
-    )
-    found = rows_for(
-        connection,
-        Held,
-        f"""SELECT vessel_id, hull_id, name, flag, imo, call_sign, owner, file_name,
+    query = f"""SELECT vessel_id, hull_id, name, flag, imo, call_sign, owner, file_name,
             row_number AS "row"
-        FROM vessel_history WHERE vessel_id IN :keys AND {_STOOD} ORDER BY vessel_id, report_id""",
-        (row["vessel_id"] for row in ids),
-        moment=batch["moment"],
+        FROM vessel_history WHERE vessel_id IN :keys AND {_STOOD} ORDER BY vessel_id, report_id"""
+    ids = _ids(connection, batch, paging)
+    found = grouped(
+        rows_for(connection, Held, query, ids, moment=batch["moment"]), lambda v: v["vessel_id"]
     )
-    return paging.of([own[0] for own in grouped(found, lambda v: v["vessel_id"]).values()], total)
+    return paging.of([own[0] for own in found.values()], batch["vessels"] or 0)
+
+
+def entities(connection: Connection, batch: Batch, paging: Paging) -> Page[Other]:
+    """The same for a list of other things."""
+    query = f"""SELECT s.vessel_id AS entity_id, f.extras AS fields
+        FROM report_spans s JOIN report_fields f ON f.report_id = s.report_id
+        WHERE s.vessel_id IN :keys AND {_STOOD} ORDER BY s.vessel_id"""
+    found = rows_for(
+        connection, Other, query, _ids(connection, batch, paging), moment=batch["moment"]
+    )
+    return paging.of(found, batch["vessels"] or 0)
 
 
 def problem_rows(
@@ -78,6 +86,24 @@ def problem_rows(
     found = batches.problems(connection, batch["source"], batch["batch_id"])
     wanted = (problem for problem in found if problem["is_rejected"] or not rejected)
     return paging.through(list(grouped(wanted, lambda problem: problem["report_id"]).values()))
+
+
+def compared(connection: Connection, batch: Batch, paging: Paging) -> Page[Compared]:
+    """The hulls behind a batch's agreement, those that disagree first."""
+    agrees = quality.compared(connection, batch)
+    shown = paging.cut(list(agrees))
+    versions = Versions.on(connection, date.fromisoformat(batch["data_date"]))
+
+    def stood(report: reports.Report) -> bool:
+        if report["source"] == batch["source"]:
+            return reports.stood(report, batch["moment"])
+        return report["stands"] and not report["is_later"]
+
+    found = grouped(
+        filter(stood, reports.find(connection, versions, "imo", shown)), lambda r: r["imo"]
+    )
+    described = [Compared(imo=imo, agrees=agrees[imo], reports=found[imo]) for imo in shown]
+    return paging.of(described, len(agrees))
 
 
 def runs(connection: Connection, source: str, paging: Paging) -> Page[Run]:
@@ -102,3 +128,12 @@ def rollbacks(connection: Connection, source: str) -> list[Rollback]:
         ORDER BY r.withdrawn_at DESC, r.moment DESC""",
         source=source,
     )
+
+
+def _ids(connection: Connection, batch: Batch, paging: Paging) -> list[int]:
+    block = block_of(batch["source_id"])
+    query = f"""SELECT DISTINCT vessel_id FROM report_spans
+        WHERE vessel_id >= :first AND vessel_id < :end AND {_STOOD}
+        ORDER BY vessel_id LIMIT :size OFFSET :skipped"""
+    values = {"first": block.start, "end": block.stop, "moment": batch["moment"]}
+    return list(connection.scalars(text(query), values | paging.window(batch["vessels"] or 0)))

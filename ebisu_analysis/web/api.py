@@ -1,77 +1,97 @@
 """The JSON API. The pages show the answers of these same functions."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
-from ebisu_analysis import change_pages, conflicts, dossier, notebook, search
-from ebisu_analysis.paging import Page
+from ebisu_analysis import change_pages, conflicts, dossier, notebook, owners, screening, search
+from ebisu_analysis.paging import Item, Page
 from ebisu_analysis.quality import Quality
-from ebisu_analysis.screening import Hit
+from ebisu_analysis.standing import Verdict
 from ebisu_analysis.versions import Checked, Versions
-from ebisu_analysis.web.parameters import ChangeFilter, Day, Kind, Leads, Paged, Source, TheSite
-from ebisu_core.queries import feed, status
+from ebisu_analysis.web.parameters import (
+    ChangeFilter,
+    Day,
+    InForce,
+    Kind,
+    Leads,
+    Paged,
+    Source,
+    TheSite,
+)
+from ebisu_analysis.web.schemas import Documented
+from ebisu_core.queries import feed, hulls, status
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.confirmations import Overlap
 
-router = APIRouter(prefix="/api")
-# Before Python 3.12, pydantic cannot make a response model of a TypedDict.
-_get = partial(router.get, response_model=None)
+router = APIRouter(prefix="/api", route_class=Documented)
+
+
+class Candidate(search.Candidate):
+    listed: Verdict
 
 
 @dataclass(frozen=True)
-class Candidates(Page[search.Candidate]):
+class Candidates(Page[Candidate]):
     #: The one hull that is meant, if that is beyond doubt.
     only: str | None
+    #: The query as an IMO number, if it is a valid one.
+    imo: str | None
     is_cut: bool
     problem: str | None
 
 
 @dataclass(frozen=True)
-class Screening(Page[Hit]):
+class Screening(Page[Item]):
     checked_against: list[Checked]
     caveats: list[str]
 
+    @classmethod
+    def of(cls, page: Page[Item], versions: Versions) -> Self:
+        return cls(
+            **vars(page), checked_against=versions.checked_against, caveats=versions.caveats()
+        )
 
-@_get("/sources")
+
+@router.get("/sources")
 def source_health(site: TheSite) -> list[status.Health]:
     """Each source's data date, size, last run, and whether it is stale or failing."""
     with site.reading() as connection:
         return status.health(connection, site.config, datetime.now(UTC))
 
 
-@_get("/quality")
+@router.get("/quality")
 def source_quality(site: TheSite, source: Source = None) -> list[Quality]:
     """Completeness, problems and agreement with other sources, for the latest batches."""
     with site.reading(source) as connection:
         return [batch for batch in site.quality(connection) if source in (None, batch["source"])]
 
 
-@_get("/overlaps")
+@router.get("/overlaps")
 def overlaps(site: TheSite) -> list[Overlap]:
     """How many identities each pair of sources shares."""
     with site.reading() as connection:
         return site.overlaps(connection)
 
 
-@_get("/changes")
+@router.get("/changes")
 def change_log(site: TheSite, wanted: ChangeFilter, paging: Paged) -> Page[CitedChange]:
     """Changes, the newest data date first, and within it the riskiest."""
     with site.reading() as connection:
         return change_pages.newest(connection, wanted, paging, site.tally)
 
 
-@_get("/changes/over-time")
-def changes_over_time(site: TheSite, source: Source = None) -> list[change_pages.Period]:
-    """How many changes each data date brought, or each month if there are many dates."""
+@router.get("/changes/over-time")
+def changes_over_time(site: TheSite, source: Source = None) -> list[change_pages.Interval]:
+    """How many changes each data date brought, or each month or year if there are many."""
     with site.reading(source) as connection:
         return change_pages.over_time(connection, source)
 
 
-@_get("/feed")
+@router.get("/feed")
 def change_feed(
     site: TheSite,
     after: Annotated[int, Query(ge=0, description="The last cursor handled.")] = 0,
@@ -82,7 +102,7 @@ def change_feed(
         return feed.after(connection, after, limit)
 
 
-@_get("/search")
+@router.get("/search")
 def candidates(
     site: TheSite,
     paging: Paged,
@@ -93,16 +113,24 @@ def candidates(
     """The hulls that match, the strongest matches first."""
     with site.reading() as connection:
         found = search.search(connection, q, site.listed(connection))
-    page = paging.through(found.candidates)
-    return Candidates(**vars(page), only=found.only, is_cut=found.is_cut, problem=found.problem)
+        shown = paging.cut(found.candidates)
+        verdicts = site.verdicts(connection, shown)
+    judged = [Candidate(**hull, listed=verdicts[hull["hull_id"]]) for hull in shown]
+    page = paging.of(judged, len(found.candidates))
+    return Candidates(
+        **vars(page), only=found.only, imo=found.imo, is_cut=found.is_cut, problem=found.problem
+    )
 
 
-@_get("/vessels/{reference}")
+@router.get("/vessels/{reference}")
 def vessel(
     site: TheSite,
     reference: Annotated[str, Path(description="An IMO number or a vessel id.")],
 ) -> dossier.Dossier:
     """One hull in every source, with its confirmations, timeline, conflicts and risk."""
+    reference = re.sub(r"(?i)^IMO\s*", "", reference)
+    if not (hulls.is_imo(reference) or hulls.is_vessel_id(reference)):
+        raise HTTPException(404, f"{reference!r} is no IMO number or vessel id. Try /api/search.")
     with site.reading() as connection:
         hull = dossier.of(connection, reference, site.config, site.listed(connection))
     if hull is None:
@@ -110,7 +138,7 @@ def vessel(
     return hull
 
 
-@_get("/conflicts")
+@router.get("/conflicts")
 def conflict_list(
     site: TheSite, paging: Paged, kind: Kind = None, source: Source = None
 ) -> Page[conflicts.Described]:
@@ -120,18 +148,35 @@ def conflict_list(
         return conflicts.page(connection, found, paging, kind=kind, source=source)
 
 
-@_get("/screening")
-def screening(site: TheSite, paging: Paged, on: Day = None, leads: Leads = False) -> Screening:
+@router.get("/screening")
+def hits(
+    site: TheSite, paging: Paged, on: Day = None, leads: Leads = False, in_force: InForce = False
+) -> Screening[screening.Hit]:
     """Hulls on an IUU or sanctions list and on another, those in force on both sides first."""
     with site.reading() as connection:
-        page = paging.through(site.screening(connection, on, leads=leads))
+        found = site.screening(connection, on, leads=leads)
         versions = Versions.on(connection, on, site.config)
-    return Screening(
-        **vars(page), checked_against=versions.checked_against, caveats=versions.caveats()
-    )
+    return Screening.of(paging.through(screening.in_force(found) if in_force else found), versions)
 
 
-@_get("/notebook")
+@router.get("/owners")
+def owner_leads(site: TheSite, paging: Paged, on: Day = None) -> Screening[screening.PartyHit]:
+    """Unlisted hulls with a party that is listed, or that a listed hull has too."""
+    with site.reading() as connection:
+        found = site.owner_leads(connection, on)
+        return Screening.of(paging.through(found), Versions.on(connection, on, site.config))
+
+
+@router.get("/owner")
+def owner(
+    site: TheSite, name: Annotated[str, Query(max_length=1000, description="In any spelling.")]
+) -> owners.Owner:
+    """One owner, operator or charterer, with its hulls."""
+    with site.reading() as connection:
+        return owners.of(connection, name, site.config, site.listed(connection))
+
+
+@router.get("/notebook")
 def notebook_list(
     site: TheSite,
     paging: Paged,

@@ -1,23 +1,28 @@
 """Puts the web view together, behind the checks that every request passes."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
 
-from ebisu_analysis.web import api, downloads, pages
-from ebisu_analysis.web.rendering import render
+from ebisu_analysis.web import (
+    api,
+    downloads,
+    edits,
+    lists,
+    mistakes,
+    owner_pages,
+    pages,
+    source_pages,
+)
 from ebisu_analysis.web.site import Site
 from ebisu_analysis.web.templating import compile_templates
 from ebisu_core import __version__
 from ebisu_core.api import Ebisu
-from ebisu_core.errors import ConfigError, EbisuError
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -26,15 +31,15 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    # Under `no-referrer`, a browser would hide the origin of this site's own forms.
+    "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-cache",
 }
 
 
-def create_app(ebisu: Ebisu, hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(ebisu: Ebisu, hosts: Iterable[str] = (), *, can_edit: bool = False) -> FastAPI:
     """`hosts` are the names, beside loopback's, under which browsers may ask for it."""
-    site = Site(ebisu)
+    site = Site(ebisu, can_edit=can_edit)
     allowed = {host.lower().strip("[]") for host in (*LOOPBACK, *hosts)}
 
     @asynccontextmanager
@@ -52,33 +57,36 @@ def create_app(ebisu: Ebisu, hosts: Iterable[str] = ()) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.site = site
-    for module in (pages, api, downloads):
+    for module in (pages, owner_pages, source_pages, lists, edits, api, downloads):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    for kind in (HTTPException, RequestValidationError, EbisuError):
-        app.add_exception_handler(kind, _explain)
+    for kind in mistakes.KINDS:
+        app.add_exception_handler(kind, mistakes.explain)
 
     @app.middleware("http")
     async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        # Any web site can point its own name at 127.0.0.1, and would then read these pages.
-        host = re.sub(r":\d+$", "", request.headers.get("host", "")).lower().strip("[]")
-        if host in allowed:
-            response = await answer(request)
-        else:
-            response = PlainTextResponse("Unknown host name. See `ebisu serve --allow-host`.", 400)
+        response = _refusal(request, allowed) or await answer(request)
         response.headers.update(HEADERS)
+        # A user's list, and notes, stay out of the browser's cache.
+        is_static = request.url.path.startswith("/static/")
+        response.headers["Cache-Control"] = "no-cache" if is_static else "no-store"
         return response
 
     return app
 
 
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        status, detail = 422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors())
-    elif isinstance(error, HTTPException):
-        status, detail = error.status_code, error.detail
-    else:
-        status, detail = 400 if isinstance(error, ConfigError) else 503, str(error)
-    if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": detail}, status)
-    return render(request, "error", status, code=status, detail=detail)
+def _refusal(request: Request, allowed: Collection[str]) -> Response | None:
+    # Any web site can point its own name at 127.0.0.1, and would then read these pages.
+    host = request.headers.get("host", "").lower()
+    if re.sub(r":\d+$", "", host).strip("[]") not in allowed:
+        return PlainTextResponse("Unknown host name. See `ebisu serve --allow-host`.", 400)
+    if request.method not in ("GET", "HEAD") and not _is_own_form(request, host):
+        return PlainTextResponse("Only forms on this site's own pages are accepted.", 403)
+    return None
+
+
+def _is_own_form(request: Request, host: str) -> bool:
+    """No page can set these headers. Browsers send the first only to HTTPS and to loopback."""
+    if sender := request.headers.get("sec-fetch-site"):
+        return sender == "same-origin"
+    return request.headers.get("origin", "").lower() in (f"http://{host}", f"https://{host}")

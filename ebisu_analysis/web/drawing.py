@@ -39,11 +39,12 @@ class HeatMap(TypedDict):
 
 class Part(TypedDict):
     kind: str
+    count: int
     y: float
     height: float
 
 
-class Bar(change_pages.Period, Box):
+class Bar(change_pages.Interval, Box):
     y: float
     parts: list[Part]
     is_labelled: bool
@@ -83,14 +84,14 @@ def heat_map(overlaps: list[Overlap]) -> HeatMap:
     return {"sources": sources, "cells": cells}
 
 
-def stacked_bars(periods: list[change_pages.Period]) -> BarChart:
+def stacked_bars(periods: list[change_pages.Interval]) -> BarChart:
     """A bar for each period, of its new, updated and removed vessels."""
     counts = [{"new": p["new"], "updated": p["updated"], "removed": p["removed"]} for p in periods]
     top = _round_up(max((sum(kinds.values()) for kinds in counts), default=0))
     # A few periods keep the width of a bar, and gather in the middle.
-    slot = 100 / max(len(periods), 6)
+    slot = 100 / max(len(periods), 4)
     left = (100 - slot * len(periods)) / 2
-    every = -(-len(periods) // 6)
+    every = -(-len(periods) // 3)
     bars: list[Bar] = []
     for place, period in enumerate(periods):
         parts, y = [], 100.0
@@ -98,7 +99,7 @@ def stacked_bars(periods: list[change_pages.Period]) -> BarChart:
             if count:
                 height = max(100 * count / top, _THINNEST)
                 y -= height
-                parts.append(Part(kind=kind, y=y, height=height))
+                parts.append(Part(kind=kind, count=count, y=y, height=height))
         box = Box(x=left + slot * (place + 0.18), width=slot * 0.64)
         labelled = (len(periods) - 1 - place) % every == 0
         bars.append({**period, **box, "y": y, "parts": parts, "is_labelled": labelled})

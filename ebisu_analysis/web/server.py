@@ -36,8 +36,9 @@ def address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def run(ebisu: Ebisu, listener: socket.socket, hosts: Iterable[str]) -> None:
+def run(ebisu: Ebisu, listener: socket.socket, hosts: Iterable[str], *, can_edit: bool) -> None:
     """Serves until interrupted."""
-    config = uvicorn.Config(create_app(ebisu, hosts), log_level="warning", server_header=False)
+    app = create_app(ebisu, hosts, can_edit=can_edit)
+    config = uvicorn.Config(app, log_level="warning", server_header=False)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -1,21 +1,26 @@
 """What every request shares: the project, and the answers that take a whole database to find."""
 
 import logging
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from pathlib import Path
 from threading import Event, Lock, Thread
-from typing import TypeVar, cast
+from typing import TypedDict, TypeVar, cast
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import change_pages, conflicts, quality, screening
+from ebisu_analysis import change_pages, conflicts, identities, quality, screening, verdicts
 from ebisu_analysis.matcher import Listed
+from ebisu_analysis.screening import PartyHit
+from ebisu_analysis.standing import Verdict
 from ebisu_analysis.versions import Versions, fingerprint
 from ebisu_core.api import Ebisu
+from ebisu_core.config import load_config
 from ebisu_core.errors import EbisuError
 from ebisu_core.queries import confirmations, status
+from ebisu_core.store.dialects import waiting
 
 log = logging.getLogger("ebisu")
 
@@ -25,6 +30,10 @@ Answer = TypeVar("Answer")
 BATCHES = 36
 _MOST_ANSWERS = 32
 _SECONDS_BETWEEN_LOOKS = 5
+
+
+class _OfHull(TypedDict):
+    hull_id: str
 
 
 @dataclass
@@ -37,18 +46,37 @@ class _Slot:
 class Site:
     def __init__(self, ebisu: Ebisu, *, can_edit: bool = False) -> None:
         self.can_edit = can_edit
-        self.config = ebisu.config
-        self.database = ebisu.database
+        #: Why sources.yaml, as it is now, is not in use.
+        self.settings_fault: str | None = None
+        self.config, self.database = ebisu.config, ebisu.database
+        self._edition = _edition(self.config.path)
         self._lock = Lock()
         self._history: Hashable = None
         self._slots: dict[Hashable, _Slot] = {}
 
     @contextmanager
-    def reading(self, source: str | None = None) -> Iterator[Connection]:
+    def reading(self, *sources: str | None) -> Iterator[Connection]:
         """A read-only snapshot. A misspelt source is an error, not an empty answer."""
+        self._follow_settings()
         with self.database.reading() as connection:
-            status.check_source(connection, source, self.config.sources)
+            for source in sources:
+                status.check_source(connection, source, self.config.sources)
             yield connection
+
+    @contextmanager
+    def writing(self, lock: str) -> Iterator[Connection]:
+        """A transaction for an edit, which does not outwait a long import."""
+        with self.database.writing(lock, patience=waiting.SHORT) as session:
+            yield session.connection()
+
+    def verdicts(self, connection: Connection, found: Iterable[_OfHull]) -> dict[str, Verdict]:
+        hull_ids = {row["hull_id"] for row in found}
+        return verdicts.of_hulls(
+            connection, Versions.on(connection), hull_ids, self.listed(connection)
+        )
+
+    def identities(self, connection: Connection) -> list[identities.Identity]:
+        return self._kept(connection, "identities", lambda: identities.shared(connection))
 
     def listed(self, connection: Connection) -> Listed:
         return self._kept(connection, "listed", lambda: Listed(connection, Versions.on(connection)))
@@ -77,6 +105,14 @@ class Site:
             lambda: find(connection, Versions.on(connection, day, self.config)),
         )
 
+    def owner_leads(self, connection: Connection, day: date | None = None) -> list[PartyHit]:
+        find = screening.through_parties
+        return self._kept(
+            connection,
+            (find, day),
+            lambda: find(connection, Versions.on(connection, day, self.config)),
+        )
+
     @contextmanager
     def kept_warm(self) -> Iterator[None]:
         """Finds those answers at the start and after each import, before a page asks for them."""
@@ -96,6 +132,16 @@ class Site:
         finally:
             stopped.set()
 
+    def _follow_settings(self) -> None:
+        """Takes up an edit of sources.yaml, but for its database."""
+        with self._lock:
+            if (now := _edition(self.config.path)) != self._edition:
+                self._edition, self._history = now, None
+                try:
+                    self.config, self.settings_fault = load_config(self.config.path), None
+                except EbisuError as error:
+                    self.settings_fault = str(error)
+
     def _warm(self) -> None:
         with self.reading() as connection:
             self.listed(connection)
@@ -105,6 +151,7 @@ class Site:
             self.conflicts(connection)
             self.quality(connection)
             self.screening(connection, leads=True)
+            self.owner_leads(connection)
 
     def _kept(
         self, connection: Connection, question: Hashable, find: Callable[[], Answer]
@@ -124,3 +171,9 @@ class Site:
             if slot.answer is None:
                 slot.answer = find()
             return cast(Answer, slot.answer)
+
+
+def _edition(path: Path) -> bytes | None:
+    with suppress(OSError):
+        return path.read_bytes()
+    return None

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from importlib.resources import files
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -12,9 +13,11 @@ from ebisu_analysis.vessels import dated, in_words
 from ebisu_analysis.web import drawing
 from ebisu_core import __version__
 from ebisu_core.cli.output import as_text
+from ebisu_core.entities import VESSEL, entity_of
 from ebisu_core.queries.changes import list_changes
 from ebisu_core.text import count
 from ebisu_core.vessels.fao import spelt_out
+from ebisu_core.vessels.personal import is_personal
 from ebisu_core.vessels.risk import HIGH
 
 
@@ -34,6 +37,12 @@ def as_file(template: str, **values: object) -> str:
 
 def dossier_file(hull: Dossier) -> str:
     return as_file("vessel", hull=hull)
+
+
+def address(path: str, /, **query: object) -> str:
+    """A link within the site. Parameters with no value are left out."""
+    given = {name: "true" if value is True else value for name, value in query.items() if value}
+    return f"{quote(path)}?{urlencode(given)}".removesuffix("?")
 
 
 def compile_templates() -> None:
@@ -73,7 +82,12 @@ _TEMPLATES.globals.update(
     HIGH=HIGH,
     TELLING=TELLING,
     SIDE_BY_SIDE=SIDE_BY_SIDE,
+    zip=zip,
+    address=address,
     drawing=drawing,
+    entity_of=lambda row: entity_of(row["entity"] or VESSEL.word),
+    VESSEL=VESSEL,
+    is_personal=is_personal,
     list_changes=list_changes,
     spelt_out=spelt_out,
 )
