@@ -33,6 +33,7 @@ from ebisu_core.queries.hulls import Link
 from ebisu_core.queries.typed import Day, grouped
 from ebisu_core.vessels.comparison import same_name
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
+from ebisu_core.vessels.personal import WITHHELD, is_personal
 
 MOST_CHANGES = 50
 
@@ -137,6 +138,16 @@ def of(
         **notebook.written(connection, hull_id).get(hull_id, notebook.BLANK),
         "caveats": hull.caveats + versions.caveats(),
     }
+
+
+def without_persons(hull: Dossier) -> Dossier:
+    """For a file that is handed on."""
+
+    def withheld(member: Member) -> Member:
+        extras = (member["extras"] or {}).items()
+        return {**member, "extras": {k: WITHHELD if is_personal(k) else v for k, v in extras}}
+
+    return {**hull, "entries": list(map(withheld, hull["entries"]))}
 
 
 def _belongs_by(vessel_id: int, links: list[Link], sources: dict[int, str]) -> list[str]:

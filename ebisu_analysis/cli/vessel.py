@@ -88,7 +88,7 @@ def vessel(
     if output and hull:
         from ebisu_analysis.web.templating import dossier_file
 
-        save_text(dossier_file(hull), output)
+        save_text(dossier_file(dossier.without_persons(hull)), output)
     listed = paging(page, as_json=as_json).through(found.candidates)
     if as_json:
         facts = {"query": words, "vessel": hull, "candidates": listed.items}

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from ebisu_core.queries.changes import Change, CitedChange, with_evidence
 from ebisu_core.vessels.distinct import to_json
-from ebisu_core.vessels.personal import is_personal
+from ebisu_core.vessels.personal import WITHHELD, is_personal
 
 _COLUMNS = pl.Schema(
     {
@@ -38,7 +38,7 @@ def frames(connection: Connection, changes: Iterable[Change]) -> Iterator[pl.Dat
 
 def _line(change: CitedChange) -> dict[str, object]:
     shown = {
-        name: ["withheld", "withheld"] if is_personal(name) else values
+        name: [WITHHELD, WITHHELD] if is_personal(name) else values
         for name, values in change["changed_fields"].items()
     }
     reasons = "; ".join(change["risk_reasons"]) or None

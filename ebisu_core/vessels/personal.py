@@ -7,6 +7,8 @@ WORDS = frozenset(
     """master captain skipper crew address street city postcode zip phone email contact birth
     passport personal""".split()  # noqa: SIM905
 )
+#: What a file for others has in place of the value.
+WITHHELD = "withheld"
 
 
 def is_personal(field: str) -> bool:

@@ -111,6 +111,16 @@ def test_a_dossier_is_one_file_that_loads_nothing(waters, tmp_path):
     assert not re.search(r'<(img|link|script|form)|href="/|<details>', page)
 
 
+def test_a_dossier_names_no_master_past_or_present(lite):
+    lite.configure({"a": TABLE | {"extras": {"master": "Master", "yard": "Yard"}}})
+    for master, day in (("Ana Silva", "2025-01-01"), ("Li Wei", "2025-02-01")):
+        lite.load([vessel(0, Master=master, Yard="Vigo Docks")], day)
+    lite.cli("vessel", imo(0), "-o", "dossier.html")
+    page = (lite.folder / "dossier.html").read_text("utf-8")
+    assert "Vigo Docks" in page
+    assert not re.search("Silva|Li Wei", page)
+
+
 def test_a_dossier_needs_no_server_library(waters_on_sqlite, tmp_path):
     absent = "import sys; sys.modules.update(fastapi=None, starlette=None, uvicorn=None)"
     program = f"{absent}; from ebisu_core.cli import main; main()"
