@@ -157,3 +157,21 @@ def test_a_hull_with_a_high_risk_change_is_of_high_risk_and_only_a_listed_one_ra
         (True, True),
         (False, False),
     }
+
+
+def test_the_owners_of_vessels_on_the_iuu_list_lead_to_their_authorised_hulls(real):
+    tied = [
+        hit
+        for hit in real.json("screen", "--owners")
+        if hit["authorised"] and hit["party_leads"][0]["hulls"][0]["source"] == "iuu_combined"
+    ]
+    # Whole owner cells alone lead to 37.
+    assert 37 <= len(tied) < 100
+
+
+def test_ofac_names_a_party_for_nearly_every_vessel(real):
+    query = "SELECT count(DISTINCT vessel_id) FROM {} WHERE source = 'ofac_sdn' AND is_current"
+    [(tied,)], [(every,)] = (
+        real.sql(query.format(v)) for v in ("vessel_parties", "vessel_history")
+    )
+    assert round(tied / every, 2) == 0.97
