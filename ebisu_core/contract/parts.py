@@ -35,8 +35,10 @@ class Part:
     def patterns(self) -> list[str]:
         return [self.files] if isinstance(self.files, str) else list(self.files)
 
-    def matches(self, file_name: str) -> bool:
-        return any(fnmatchcase(file_name.lower(), pattern.lower()) for pattern in self.patterns)
+    def match(self, file_name: str) -> int | None:
+        """How many characters of the name a pattern spells out, if one matches."""
+        matching = (each for each in self.patterns if fnmatchcase(file_name.lower(), each.lower()))
+        return max((len(each.replace("*", "")) for each in matching), default=None)
 
 
 class Bundle(File):
@@ -55,8 +57,7 @@ class Bundle(File):
             raise PluginError("a Bundle needs at least one part")
         self.parts = dict(parts)
         first, *others = parts.values()
-        more = f" and {len(others)} more" if others else ""
-        name = f"{first.name}{more}.zip"
+        name = f"{first.name} and {len(others)} more.zip" if others else first.name
         super().__init__(name, b"", first.origin, data_date, state=state, is_delta=is_delta)
         self._dated_by = dated_by or first
 

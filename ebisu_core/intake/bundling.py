@@ -11,9 +11,9 @@ from ebisu_core.intake import archives
 
 
 def part_of(parts: Sequence[Part], file_name: str) -> Part | None:
-    """The part whose `files` match. One that takes any name gets only what is left."""
-    matching = (part for part in parts if part.matches(file_name))
-    return min(matching, key=lambda part: "*" in part.patterns, default=None)
+    """The part whose `files` say most of the name: `inactive.csv` is not the part `active`."""
+    matching = (part for part in parts if part.match(file_name) is not None)
+    return max(matching, key=lambda part: part.match(file_name) or 0, default=None)
 
 
 def versions(parts: Sequence[Part], files: Iterable[File]) -> Iterator[File]:
@@ -47,7 +47,12 @@ def as_version(parts: Sequence[Part], file: File) -> File:
     if not parts:
         return file
     if members := _members(file):
-        return of_files(parts, members, like=file)
+        bundle = of_files(parts, members)
+        # A zip that says no date has that of its files' names, not that of its own download.
+        is_dated_inside = _is_dated(bundle) and not _is_dated(file)
+        return bundled(
+            parts, bundle.parts, like=file, dated_by=bundle.dated_by if is_dated_inside else None
+        )
     return of_files(parts, [file], like=file) if part_of(parts, file.name) else file
 
 
@@ -63,14 +68,23 @@ def of_files(parts: Sequence[Part], files: Sequence[File], like: File | None = N
     return bundled(parts, named, like)
 
 
-def bundled(parts: Sequence[Part], named: Mapping[str, File], like: File | None = None) -> Bundle:
+def bundled(
+    parts: Sequence[Part],
+    named: Mapping[str, File],
+    like: File | None = None,
+    dated_by: File | None = None,
+) -> Bundle:
     """In the order of the declaration, with the joined parts last."""
     ordered = sorted(parts, key=lambda part: part.join is not None)
     files = {part.name: named[part.name] for part in ordered if part.name in named}
     if not like:
         return Bundle(files)
     bundle = Bundle(
-        files, like.data_date, state=like.state, is_delta=like.is_delta, dated_by=like.dated_by
+        files,
+        like.data_date,
+        state=like.state,
+        is_delta=like.is_delta,
+        dated_by=dated_by or like.dated_by,
     )
     bundle.tag = like.tag
     return bundle
@@ -85,6 +99,10 @@ def _each_complete(parts: Sequence[Part], found: list[tuple[Part, File]]) -> Ite
         named[part.name] = file
     if named:
         yield bundled(parts, named)
+
+
+def _is_dated(file: File) -> bool:
+    return date_of(file).basis in ("file name", "found in the file")
 
 
 def _is_zip(file: File) -> bool:

@@ -112,7 +112,11 @@ def directions(source: Source) -> str:
     """Where to get the file, and where to put it."""
     address = source.declaration.download
     publisher = " at ".join(filter(None, [source.publisher, address])) or "its publisher"
+    needed = " and ".join(part.patterns[0] for part in source.parts if not part.join)
+    named = f"like {source.name.upper()}_YYYY-MM-DD.csv to give its date"
+    if sum(not part.join for part in source.parts) > 1:
+        named = f"like {needed}, with one date in their names"
     return (
         f"no file to import. Get the list from {publisher} and put it in {source.inbox} "
-        f"(named like {source.name.upper()}_YYYY-MM-DD.csv to give its date), or pass --file."
+        f"(named {named}), or pass --file."
     )

@@ -8,6 +8,7 @@ import polars as pl
 from ebisu_core.config.schema import Guards
 from ebisu_core.entities import Entity
 from ebisu_core.history import sets
+from ebisu_core.intake import bundling
 from ebisu_core.ledger import Ledger, keys, spans
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
@@ -64,7 +65,7 @@ class Difference:
         return self._only(self.incoming, self.accepted)
 
     def missing_in_order(self) -> pl.DataFrame:
-        """The accepted file's rows, and whether each `is_missing`, with none in its place."""
+        """The accepted file's rows, their `part`, and whether each `is_missing`, unreplaced."""
         removals = keys.load(self.ledger, ["report_id", "is_removal"]).filter("is_removal")
         stated = removals.join(self._rows(self.incoming), on="report_id")["report_id"]
         missing = self.old.join(self.new, on="vessel_id", how="anti").join(
@@ -72,7 +73,8 @@ class Difference:
         )
         rows = self._rows(self.accepted)
         marks = missing.select("report_id", "vessel_id", "in_force", is_missing=True)
-        return rows.join(marks, on="report_id", how="left", maintain_order="left")
+        rows = rows.join(marks, on="report_id", how="left", maintain_order="left")
+        return rows.with_columns(part=self._parts(rows["report_id"]))
 
     def still_have(self, field: str, most: int) -> int:
         """How many reports of the incoming version have a VITAL field, counted up to `most`."""
@@ -85,6 +87,27 @@ class Difference:
             pl.Schema({"one": pl.Int64}),
         )
         return len(found)
+
+    def _parts(self, report_ids: pl.Series) -> pl.Expr:
+        """The part that each report first came in. Empty where none are stacked."""
+        parts, connection = self.ledger.binding.source.parts, self.ledger.connection
+        if sum(not part.join for part in parts) < 2:
+            return pl.lit("")
+        condition, ids = bulk.holds(connection, report_ids)
+        files = bulk.query(
+            connection,
+            f"""SELECT report_id, l.part, l.file_name
+            FROM reports r JOIN source_records d ON d.record_id = r.record_id
+            JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, d.lineage_id)
+            WHERE {condition}""",
+            pl.Schema({"report_id": pl.Int64(), "part": pl.String(), "file_name": pl.String()}),
+            **ids,
+        )
+        # A part that came alone is known by its file's name.
+        alone = {name: bundling.part_of(parts, name) for name in files["file_name"].unique()}
+        by_name = {name: part.name if part else "" for name, part in alone.items()}
+        found = files["part"].fill_null(files["file_name"].replace(by_name))
+        return pl.col("report_id").replace_strict(files["report_id"], found)
 
     def _rows(self, record: Record) -> pl.DataFrame:
         return sets.unpack_ids(self.ledger.records.members(record)).to_frame()

@@ -82,12 +82,13 @@ def missing_rows(difference: Difference) -> Iterator[str]:
         "first": levels.min_removed,
         "middle": max(levels.min_removed, _PAGE),
     }
-    for place, rows, vessels in _stretches(difference):
+    for place, rows, vessels, part in _stretches(difference):
         if vessels >= fewest[place]:
             which = f"{rows:,} rows on end" if place == "middle" else f"the {place} {rows:,} rows"
+            whole = f"the previous version's part {part!r}" if part else "the previous version"
             cause = "is cut off" if place == "last" else "lacks a page"
             yield (
-                f"{_removals(difference)}, and {which} of the previous version are missing: "
+                f"{_removals(difference)}, and {which} of {whole} are missing: "
                 f"the file is incomplete if it {cause}. If it is whole, use --force"
             )
 
@@ -109,7 +110,7 @@ def missing_end_mark(difference: Difference, ending: Ending) -> Iterator[str]:
 
 def start_of_a_later_version(difference: Difference) -> Iterator[str]:
     """The oldest version has only the next to be judged by, and a list may have grown since."""
-    for place, rows, vessels in _stretches(difference):
+    for place, rows, vessels, _ in _stretches(difference):
         if place == "last" and vessels >= max(
             difference.levels.min_removed, difference.vessels / 2
         ):
@@ -119,8 +120,8 @@ def start_of_a_later_version(difference: Difference) -> Iterator[str]:
             )
 
 
-def _stretches(difference: Difference) -> list[tuple[str, int, int]]:
-    """Each unbroken stretch of missing rows: its place, its rows, and its vessels in force.
+def _stretches(difference: Difference) -> list[tuple[str, int, int, str]]:
+    """Each unbroken stretch of missing rows: its place, its rows, its vessels in force, its part.
 
     Those whose periods have ended do not count, since a list in order of date drops them together.
     """
@@ -129,17 +130,24 @@ def _stretches(difference: Difference) -> list[tuple[str, int, int]]:
         return []
     rows = difference.missing_in_order().with_row_index()
     index = pl.col("index")
+    # Each part is a download of its own, and may be cut off by itself.
+    rows = rows.with_columns(start=index.min().over("part"), end=index.max().over("part"))
     place = (
-        pl.when(index.max() == len(rows) - 1)
+        pl.when((index == pl.col("end")).any())
         .then(pl.lit("last"))
-        .when(index.min() == 0)
+        .when((index == pl.col("start")).any())
         .then(pl.lit("first"))
         .otherwise(pl.lit("middle"))
     )
     stretches = (
         rows.filter("is_missing")
         .group_by(stretch=index - pl.int_range(pl.len()))
-        .agg(place=place, rows=pl.len(), vessels=pl.col("vessel_id").filter("in_force").n_unique())
+        .agg(
+            place=place,
+            rows=pl.len(),
+            vessels=pl.col("vessel_id").filter("in_force").n_unique(),
+            part=pl.col("part").first(),
+        )
     )
     return stretches.sort("vessels", "stretch", descending=True).drop("stretch").rows()
 

@@ -1,5 +1,7 @@
 """What people get wrong with a list in parts is refused, and never looks like removals."""
 
+import zipfile
+
 import pytest
 
 from support import TABLE, as_csv, edit, fleet
@@ -10,7 +12,7 @@ OPTIONAL = {"north": {"optional": True}, "south": {"optional": True}}
 
 
 @pytest.fixture
-def project(lite):
+def lite(lite):
     lite.configure({"a": TABLE | {"parts": OPTIONAL}})
     return lite
 
@@ -33,25 +35,25 @@ def both(day, north=NORTH, south=SOUTH):
         ({"north_2025-02-01.csv": NORTH, "south_2025-01-01.csv": SOUTH}, "for different days"),
     ],
 )
-def test_a_doubtful_part_is_refused_unless_forced_and_then_is_known(project, files, cause):
-    run(project, both("2025-01-01", north=edit(NORTH, "ALFA", Flag="PAN")))
-    assert cause in run(project, files)["message"]
-    assert len(project.vessels()) == 16
-    assert run(project, files, "--force")["status"] == "imported"
-    assert run(project, files)["status"] == "unchanged"
+def test_a_doubtful_part_is_refused_unless_forced_and_then_is_known(lite, files, cause):
+    run(lite, both("2025-01-01", north=edit(NORTH, "ALFA", Flag="PAN")))
+    assert cause in run(lite, files)["message"]
+    assert len(lite.vessels()) == 16
+    assert run(lite, files, "--force")["status"] == "imported"
+    assert run(lite, files)["status"] == "unchanged"
 
 
-def test_an_archive_may_not_bring_a_part_that_the_next_version_lacks(project):
-    run(project, {"north_2025-02-01.csv": NORTH})
-    assert "of 2025-02-01, lacks the part 'south'" in run(project, both("2025-01-01"))["message"]
-    project.cli("rollback", "--source", "a")
-    assert run(project, both("2025-02-01"))["new"] == 16
-    assert run(project, both("2025-01-01"))["status"] != "refused"
-    assert [c for c in project.json("changes") if c["change_type"] == "REMOVED"] == []
+def test_an_archive_may_not_bring_a_part_that_the_next_version_lacks(lite):
+    run(lite, {"north_2025-02-01.csv": NORTH})
+    assert "of 2025-02-01, lacks the part 'south'" in run(lite, both("2025-01-01"))["message"]
+    lite.cli("rollback", "--source", "a")
+    assert run(lite, both("2025-02-01"))["new"] == 16
+    assert run(lite, both("2025-01-01"))["status"] != "refused"
+    assert [c for c in lite.json("changes") if c["change_type"] == "REMOVED"] == []
 
 
-def test_parts_in_different_layouts_are_refused(project):
-    project.install(
+def test_parts_in_different_layouts_are_refused(lite):
+    lite.install(
         "two_lists",
         """
         from ebisu_core import Declaration, Layout
@@ -60,16 +62,43 @@ def test_parts_in_different_layouts_are_refused(project):
         declaration = Declaration(category="RFMO", publisher="Example", layouts=layouts)
         """,
     )
-    project.configure({"a": {"plugin": "two_lists", "parts": OPTIONAL}})
-    result = run(project, both("2025-01-01", as_csv(NORTH), "Nr,Navn\n7,SIERRA\n"))
+    lite.configure({"a": {"plugin": "two_lists", "parts": OPTIONAL}})
+    result = run(lite, both("2025-01-01", as_csv(NORTH), "Nr,Navn\n7,SIERRA\n"))
     assert "'north' and 'south' are in different layouts" in result["message"]
 
 
 @pytest.mark.parametrize("key", ["007", "7", "7.0", " 007 "])
-def test_a_joined_part_still_joins_when_a_spreadsheet_has_saved_it(project, key):
+def test_a_joined_part_still_joins_when_a_spreadsheet_has_saved_it(lite, key):
     parts = {"boats": "*", "owners": {"join": ["Id", "Boat"]}}
     columns = TABLE["columns"] | {"owner": {"column": "owners", "pick": "Owner"}}
-    project.configure({"a": TABLE | {"parts": parts, "columns": columns}})
+    lite.configure({"a": TABLE | {"parts": parts, "columns": columns}})
     boats = edit(fleet(2), "ALFA", Id="007")
-    run(project, {"boats.csv": boats, "owners.csv": f"Boat,Owner\n{key},Alfa Ltd\n"})
-    assert {v["name"]: v["owner"] for v in project.vessels()} == {"ALFA": "Alfa Ltd", "BRAVO": None}
+    run(lite, {"boats.csv": boats, "owners.csv": f"Boat,Owner\n{key},Alfa Ltd\n"})
+    assert {v["name"]: v["owner"] for v in lite.vessels()} == {"ALFA": "Alfa Ltd", "BRAVO": None}
+
+
+@pytest.mark.parametrize("came_alone", [False, True])
+def test_a_part_that_is_cut_off_is_refused_wherever_it_is_stacked(project, came_alone):
+    project.configure({"a": TABLE | {"parts": OPTIONAL}})
+    north, south = fleet(100)[:40], fleet(100)[40:]
+    if came_alone:
+        run(project, {"north_2024-12-01.csv": north})
+    run(project, both("2025-01-01", north, south))
+    message = run(project, both("2025-02-01", north[:-12], south))["message"]
+    assert "the last 12 rows of the previous version's part 'north' are missing" in message
+
+
+def test_a_name_that_fits_two_parts_is_of_the_one_that_says_more_of_it(lite):
+    lite.configure({"a": TABLE | {"parts": {"active": None, "inactive": None}}})
+    assert run(lite, {"inactive.csv": SOUTH, "active.csv": NORTH})["new"] == 16
+
+
+def test_a_zip_with_no_date_has_that_of_its_files(lite):
+    with zipfile.ZipFile(path := lite.folder / "download.zip", "w") as archive:
+        for name, rows in both("2025-01-01").items():
+            archive.writestr(name, as_csv(rows))
+    assert lite.load(path, None)["as_of"] == "2025-01-01"
+
+
+def test_an_empty_inbox_asks_for_the_parts_by_their_names(lite):
+    assert "named like *north* and *south*" in run(lite, {})["message"]
