@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Self
+from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
@@ -48,12 +48,6 @@ class Candidates(Page[Candidate]):
 class Screening(Page[Item]):
     checked_against: list[Checked]
     caveats: list[str]
-
-    @classmethod
-    def of(cls, page: Page[Item], versions: Versions) -> Self:
-        return cls(
-            **vars(page), checked_against=versions.checked_against, caveats=versions.caveats()
-        )
 
 
 @router.get("/sources")
@@ -156,15 +150,21 @@ def hits(
     with site.reading() as connection:
         found = site.screening(connection, on, leads=leads)
         versions = Versions.on(connection, on, site.config)
-    return Screening.of(paging.through(screening.in_force(found) if in_force else found), versions)
+    page = paging.through(screening.in_force(found) if in_force else found)
+    return Screening(
+        **vars(page), checked_against=versions.checked_against, caveats=versions.caveats()
+    )
 
 
 @router.get("/owners")
 def owner_leads(site: TheSite, paging: Paged, on: Day = None) -> Screening[screening.PartyHit]:
     """Unlisted hulls with a party that is listed, or that a listed hull has too."""
     with site.reading() as connection:
-        found = site.owner_leads(connection, on)
-        return Screening.of(paging.through(found), Versions.on(connection, on, site.config))
+        page = paging.through(site.owner_leads(connection, on))
+        versions = Versions.on(connection, on, site.config)
+    return Screening(
+        **vars(page), checked_against=versions.parties_checked_against, caveats=versions.caveats()
+    )
 
 
 @router.get("/owner")

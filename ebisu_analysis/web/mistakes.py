@@ -23,7 +23,6 @@ _EXPECTED = {
     "greater_than_equal": "{ge} or more",
     "less_than_equal": "{le} or less",
     "string_too_long": "at most {max_length} characters long",
-    "string_too_short": "filled in",
     "missing": "filled in",
 }
 

@@ -15,6 +15,7 @@ from ebisu_core import __version__
 from ebisu_core.cli.output import as_text
 from ebisu_core.entities import VESSEL, entity_of
 from ebisu_core.queries.changes import list_changes
+from ebisu_core.queries.status import Health
 from ebisu_core.text import count
 from ebisu_core.vessels.fao import spelt_out
 from ebisu_core.vessels.personal import is_personal
@@ -49,6 +50,10 @@ def compile_templates() -> None:
     """So that no page is slow for being the first."""
     for name in _TEMPLATES.list_templates():
         _TEMPLATES.get_template(name)
+
+
+def _has_failed(source: Health) -> bool:
+    return source["failing"] or source["last_status"] in ("refused", "failed")
 
 
 def _period_state(period: CitedPeriod, now: datetime) -> str:
@@ -101,7 +106,8 @@ _TEMPLATES.filters.update(
     at=lambda place: f"{place:.2f}%",
     minute=lambda time: f"{time[:10]} {time[11:16]} UTC",
 )
-_TEMPLATES.tests["list"] = lambda value: isinstance(value, list)
-_TEMPLATES.tests["troubled"] = lambda source: (
-    source["failing"] or source["stale"] or source["last_status"] in ("refused", "failed")
+_TEMPLATES.tests.update(
+    list=lambda value: isinstance(value, list),
+    failed=_has_failed,
+    troubled=lambda source: source["stale"] or _has_failed(source),
 )
