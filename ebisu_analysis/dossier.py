@@ -54,7 +54,9 @@ class Member(Vessel):
 
 class CitedPeriod(Period, Evidence):
     is_current: bool
+    #: These two are of the report that states it.
     status: str | None
+    in_force: bool
 
 
 class Dossier(Risk, notebook.Written):
@@ -176,7 +178,13 @@ def _cited(stated: list[tuple[Report, Period]]) -> list[CitedPeriod]:
     stated.sort(key=lambda pair: (pair[0]["is_current"], pair[0]["since"], pair[0]["in_force"]))
     same = grouped(stated, lambda pair: (pair[0]["source"], *pair[1].items()))
     periods: list[CitedPeriod] = [
-        {**period, **reports.evidence(r), "is_current": r["is_current"], "status": r["status"]}
+        {
+            **period,
+            **reports.evidence(r),
+            "is_current": r["is_current"],
+            "status": r["status"],
+            "in_force": r["in_force"],
+        }
         for *_, (r, period) in same.values()
     ]
     return sorted(periods, key=lambda p: (p["is_current"], p["to"] or "9999"), reverse=True)

@@ -69,7 +69,9 @@ def _period_state(period: CitedPeriod, now: datetime) -> str:
         return "dates in doubt"
     if period["to"] and period["to"] < today:
         return "ended unless renewed"
-    return "not begun" if period["from"] and period["from"] > today else "running"
+    if "body" not in period and period["from"] and period["from"] > today:
+        return "not begun"
+    return "running" if period["in_force"] else "not in force"
 
 
 _TEMPLATES = Environment(

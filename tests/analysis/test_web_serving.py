@@ -145,6 +145,15 @@ def test_a_list_of_other_things_is_not_shown_as_vessels(project):
         assert "firms: Dark Tankers LLC listed" in shown(listed)
 
 
+def test_a_licence_whose_status_cannot_be_read_is_not_shown_as_running(lite):
+    lite.configure({"a": TABLE | {"columns": TABLE["columns"] | {"status": "Status"}}})
+    rows = [row | {"Status": "active", "To": ""} for row in fleet(20)]
+    lite.load(edit(rows, "ALFA", Status="in abeyance?"), "2025-01-01")
+    with served(lite) as site:
+        assert "2024-01-15 not in force" in shown(site.get(f"/vessels/{imo(0)}"))
+        assert "2024-01-15 running" in shown(site.get(f"/vessels/{imo(1)}"))
+
+
 def test_the_chart_drops_no_period_however_many_there_are(lite):
     with Ebisu(lite.config) as ebisu:
         for month in range(33):
