@@ -72,13 +72,12 @@ class Arrival:
     def _known(self, ledger: Ledger) -> Record | None:
         """The record of these bytes under this date, or under any if this one is a guess."""
         records = ledger.records.of_file(self.file.sha256)
-        if self.dated.is_guess:
-            standing = [record for record in records if not record.withdrawn_at]
-            return next(reversed(standing or records), None)
-        # A publisher goes on serving a withdrawn file, each day under a new download date.
+        # A withdrawn file is served again, or copied in again, each day under a new date.
         is_withdrawn = records and records[-1].withdrawn_at and not self._is_current(ledger)
-        if self.dated.basis == "download" and is_withdrawn:
+        if is_withdrawn and (self.dated.is_guess or self.dated.basis == "download"):
             return self._on_this_date(ledger) or records[-1]
+        if self.dated.is_guess:
+            return next((record for record in reversed(records) if not record.withdrawn_at), None)
         return self._on_this_date(ledger)
 
     def _on_this_date(self, ledger: Ledger) -> Record | None:

@@ -52,6 +52,8 @@ def unchanged(ledger: Ledger, record: Record) -> Result:
     message = f"the same file as batch {batch.batch_id}, of {since}"
     if record.record_id != batch.batch_id:
         message += f"; on record for {record.data_date} under id {record.record_id}"
+    if not batch.is_current:
+        message += f"; batch {ledger.records.batches[-1].record_id} stays current"
     return replace(result, status="unchanged", message=message, unchanged=batch.vessels)
 
 

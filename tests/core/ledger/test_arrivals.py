@@ -39,6 +39,22 @@ def test_an_undated_list_that_goes_back_to_an_earlier_state_is_current_again(pro
     project.cli("verify")
 
 
+def test_a_return_that_was_withdrawn_does_not_come_back_from_the_inbox(lite):
+    for rows, day in [(A, "2025-01-01"), (B, "2025-01-05"), (A, "2025-01-09")]:
+        put(lite, rows, "list.csv", day)
+        run(lite)
+    lite.cli("rollback", "--source", "a")
+    for day in ("2025-01-09", "2025-01-12"):
+        put(lite, A, "list.csv", day)
+        assert "withdrawn" in run(lite)[0]["message"]
+    assert first_name(lite) == "ZULU"
+
+
+def test_an_old_file_under_its_old_date_says_which_batch_stays_current(lite):
+    results = [lite.load(rows, "2025-01-01") for rows in (A, B, A)]
+    assert results[-1]["message"].endswith("batch 2 stays current")
+
+
 def test_a_download_that_goes_back_within_a_day_is_current_again(project):
     with serving() as site:
         project.configure({"a": TABLE | {"url": site.serve("/list.csv", *map(reply, (A, B, A)))}})
