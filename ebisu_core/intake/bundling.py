@@ -93,11 +93,16 @@ def bundled(
 def _each_complete(parts: Sequence[Part], found: list[tuple[Part, File]]) -> Iterator[Bundle]:
     """A second file for a part, under the same date, is a correction: the next version."""
     named: dict[str, File] = {}
+    corrections = []
     for part, file in found:
         if part.name in named and not part.join:
-            yield bundled(parts, named)
-        named[part.name] = file
+            corrections.append((part, file))
+        else:
+            named[part.name] = file
     if named:
+        yield bundled(parts, named)
+    for part, file in corrections:
+        named[part.name] = file
         yield bundled(parts, named)
 
 

@@ -8,7 +8,8 @@ import polars as pl
 
 from ebisu_core.config.schema import Guards
 from ebisu_core.contract.files import File
-from ebisu_core.contract.parts import files_in
+from ebisu_core.contract.parts import Bundle, files_in
+from ebisu_core.intake.joining import PART
 from ebisu_core.intake.steps import Parsed
 from ebisu_core.ledger import lineage
 from ebisu_core.ledger.guards.difference import Difference
@@ -31,18 +32,19 @@ class Ending:
     opening: bytes
     has_end_mark: bool
     #: The last line, if its last cell is the start of what the others say at full width.
-    cut_line: int | None
+    cut_line: str | None
 
     @classmethod
     def of(cls, file: File, parsed: Parsed) -> Self:
         data = files_in(file)[0].data
-        return cls(data[:_OPENING_BYTES], _has_end_mark(data), _cut_line(file, parsed))
+        cut_lines = filter(None, (_cut_line(*table) for table in _tables(file, parsed)))
+        return cls(data[:_OPENING_BYTES], _has_end_mark(data), next(cut_lines, None))
 
 
 def cut_in_last_cell(ending: Ending) -> Iterator[str]:
     if ending.cut_line:
         yield (
-            f"the file looks cut off in the last cell of line {ending.cut_line}. "
+            f"the file looks cut off in the last cell of {ending.cut_line}. "
             "If it is whole, use --force"
         )
 
@@ -161,12 +163,22 @@ def _has_end_mark(data: bytes) -> bool:
     return data[-8:].rstrip().endswith(_END_MARK)
 
 
-def _cut_line(file: File, parsed: Parsed) -> int | None:
-    if len(parsed.cells) < 10 or not parsed.layout.headers:
+def _tables(file: File, parsed: Parsed) -> list[tuple[File, pl.DataFrame]]:
+    """The file and its rows, or each stacked part and its rows."""
+    if not isinstance(file, Bundle):
+        return [(file, parsed.cells)]
+    # Joined cells come after PART, and are in no line of these files.
+    own = parsed.cells.columns[: parsed.cells.columns.index(PART)]
+    parts = parsed.cells.group_by(PART, maintain_order=True)
+    return [(file.parts[str(name)], cells[own]) for (name,), cells in parts]
+
+
+def _cut_line(file: File, cells: pl.DataFrame) -> str | None:
+    if len(cells) < 10 or cells.columns == [ROW]:
         return None
-    column = parsed.cells.to_series(-1)
+    column = cells.to_series(-1)
     if not (last := column[-1]) or not file.data.endswith(last.encode()):
         return None
     others = column.head(-1).drop_nulls()
     is_cut = (others.str.len_chars() > len(last)).all() and others.str.starts_with(last).any()
-    return int(parsed.cells[ROW][-1]) if is_cut else None
+    return f"line {cells[ROW][-1]} of {file.name}" if is_cut else None

@@ -120,3 +120,19 @@ def test_several_files_need_parts_to_be(lite):
     assert (
         "none of the source's parts" in lite.cli("run", "--source", "a", *named, exit_code=2).stderr
     )
+
+
+def test_a_part_that_ends_inside_its_last_cell_is_refused_by_its_name(lite):
+    with_parts(lite, STACKED)
+    drop(lite, "2025-01-01", north=as_csv(fleet(12))[:-4], south=fleet(24)[12:])
+    assert "line 13 of north_2025-01-01.csv" in run(lite, exit_code=1)[0]["message"]
+
+
+def test_a_part_that_is_corrected_before_the_others_come_stays_corrected(lite):
+    with_parts(lite, STACKED)
+    drop(lite, "2025-01-01", north=NORTH)
+    drop(lite, "2025-01-01_mended", north=edit(NORTH, "ALFA", Flag="PAN"))
+    drop(lite, "2025-01-01", south=SOUTH)
+    run(lite)
+    assert [result["status"] for result in run(lite)] == ["unchanged"]
+    assert lite.vessels()[0]["flag"] == "PAN"
