@@ -40,6 +40,8 @@ def _doubts(ledger: Ledger, record: Record, ending: Ending) -> Iterator[str]:
         yield from partial.missing_end_mark(difference, ending)
         yield from partial.too_many_removed(difference)
         yield from identifiers.lost(difference)
+        yield from identifiers.replaced(difference)
+        yield from identifiers.delisted(difference)
     elif after:
         yield from partial.start_of_a_later_version(Difference(ledger, after, this))
     yield from partial.cut_in_last_cell(ending)

@@ -1,4 +1,4 @@
-"""Guards against a file whose rows are all there, but no longer say who is who."""
+"""Guards against a file whose rows are all there, but no longer say who is who, or is listed."""
 
 from collections.abc import Iterator
 
@@ -46,7 +46,10 @@ def moved(difference: Difference) -> Iterator[str]:
         takers = taken["holder"].n_unique()
         # Fleets hand their names and call signs on to other vessels, but never an IMO number.
         is_rife = takers > levels.max_removed * difference.vessels
-        if takers >= _FEWEST_MOVED and (is_rife or field == "imo"):
+        # Nor do they hand them down a line, in which each takes one and passes its own on.
+        passed_on = given_up.join(taken, "value", "semi").join(taken, "holder", "semi")
+        is_line = passed_on["holder"].n_unique() >= levels.min_removed
+        if takers >= _FEWEST_MOVED and (is_rife or is_line or field == "imo"):
             key = "+".join(difference.ledger.binding.identifiers[0])
             yield (
                 f"{difference.entity.count(takers)} would take the `{field}` that another has "
@@ -77,3 +80,36 @@ def lost(difference: Difference) -> Iterator[str]:
                 "to be empty, or to hold something else. --dry-run shows the changes; "
                 "if the file is right, use --force"
             )
+
+
+def replaced(difference: Difference) -> Iterator[str]:
+    """A hull keeps its IMO number for life, so a list corrects only a few at a time."""
+    levels = difference.levels
+    old, new = (
+        side.select("vessel_id", "imo").drop_nulls() for side in (difference.old, difference.new)
+    )
+    given_up = old.join(new, ["vessel_id", "imo"], "anti").join(new, "vessel_id", "semi")
+    if (changers := given_up["vessel_id"].n_unique()) < max(levels.min_removed, _FEWEST_MOVED):
+        return
+    holders = difference.still_have("imo", int(changers / max(levels.max_removed, 0.01)) + 1)
+    if changers > levels.max_removed * holders:
+        yield (
+            f"{difference.entity.count(changers)} would get another `imo`: its column seems to be "
+            "filled down, or to hold other numbers, such as the owners'. --dry-run shows the "
+            "changes; if the file is right, use --force"
+        )
+
+
+def delisted(difference: Difference) -> Iterator[str]:
+    """A status or an end date filled down would clear as many as a file that is cut off."""
+    if difference.ledger.row.category != "BADDIE":
+        return
+    levels, new = difference.levels, difference.new
+    listed = difference.old.filter("in_force").join(new, "vessel_id", "semi")
+    ended = listed.join(new.filter("in_force"), "vessel_id", "anti")["vessel_id"].n_unique()
+    if ended >= levels.min_removed and ended > levels.max_removed * difference.vessels:
+        yield (
+            f"{ended:,} of {difference.entity.count(difference.vessels)} would be marked as "
+            "delisted: the column of the status or the end date seems to be spoilt. "
+            "--dry-run shows the changes; if the file is right, use --force"
+        )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import TABLE, as_csv, fleet, vessel
+from support import TABLE, as_csv, fleet, imo, vessel
 
 JAN, FEB = "2025-01-01", "2025-02-01"
 BADDIE = {"a": TABLE | {"category": "BADDIE"}}
@@ -96,11 +96,46 @@ def test_a_few_vessels_may_lose_a_value(lite):
     assert lite.load(rows, FEB)["updated"] == 13
 
 
+@pytest.mark.parametrize("other", [lambda _: imo(0), lambda place: imo(500 + place)])
+def test_a_column_of_other_imo_numbers_is_refused(project, other):
+    project.load(fleet(40), JAN)
+    rows = [row | {"IMO": other(place)} for place, row in enumerate(fleet(40))]
+    assert "another `imo`" in refusal(project, rows)
+
+
+def test_a_few_imo_numbers_may_be_corrected(lite):
+    lite.load(fleet(100), JAN)
+    rows = [vessel(n) if n % 8 else vessel(n, IMO=imo(500 + n)) for n in range(100)]
+    assert lite.load(rows, FEB)["updated"] == 13
+
+
+def test_new_boats_may_take_the_names_of_those_that_they_replace(lite):
+    rows = fleet(100)
+    lite.load(rows, JAN)
+    for old in range(0, 30, 2):
+        rows[old + 1]["Name"] = rows[old]["Name"]
+        rows[old]["Name"] += " SENIOR"
+    assert lite.load(rows, FEB)["updated"] == 30
+
+
+@pytest.mark.parametrize("ended", [{"Status": "no"}, {"To": "2024-01-15"}])
+def test_most_of_a_sanctions_list_marked_as_delisted_is_refused(project, ended):
+    columns = {name: h for name, h in TABLE["columns"].items() if name != "authorizations"}
+    columns |= {"status": "Status", "listings": {"from": "From", "to": "To"}}
+    project.configure({"a": BADDIE["a"] | {"columns": columns}})
+    rows = [row | {"Status": "yes"} for row in fleet(60)]
+    project.load(rows, JAN)
+    assert project.load([row | ended for row in rows[:12]] + rows[12:], FEB)["updated"] == 12
+    assert "48 of 60" in refusal(project, [row | ended for row in rows], "2025-03-01")
+
+
 def numbered(rows):
     return [row | {"Id": place} for place, row in enumerate(rows, 1)]
 
 
-@pytest.mark.parametrize(("leaver", "cells"), [(0, {}), (90, {}), (0, {"IMO": ""})])
+@pytest.mark.parametrize(
+    ("leaver", "cells"), [(0, {}), (90, {}), (0, {"IMO": ""}), (85, {"IMO": ""})]
+)
 def test_line_numbers_as_ids_are_refused_naming_the_key(project, leaver, cells):
     rows = [row | cells for row in fleet(100)]
     project.load(numbered(rows), JAN)
