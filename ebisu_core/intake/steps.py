@@ -103,6 +103,7 @@ def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Norm
         layout.decimal_mark,
         layout.entity.canonical,
         layout.entity.literal_kinds,
+        is_baddie=source.category == "BADDIE",
     )
     with binding.one_call_at_a_time, blame(plugin, "its `removes` column"):
         is_removal = sifting.removals(cells, layout)

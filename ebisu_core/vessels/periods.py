@@ -79,8 +79,8 @@ def _end(text: str, order: DateOrder | None, start: str | None, kind: Kind) -> s
     began = date.fromisoformat(start) if start else None
     if kind == "authorizations":
         return parse_end(text, order, began).isoformat()
-    day = parse_end(text, order, began or _FIRST_LISTINGS)
-    if began and day < began:
+    earliest = began or _FIRST_LISTINGS
+    if (day := parse_end(text, order, earliest)) < earliest:
         raise ValueError("before the listing began")
     return day.isoformat()
 

@@ -63,6 +63,8 @@ class Validator:
     canonical: Mapping[str, Kind] = field(default_factory=FIELDS.copy)
     #: The kinds that have no placeholders.
     literal_kinds: Collection[Kind] = ()
+    #: Fewer words end a listing than end an authorisation.
+    is_baddie: bool = False
 
     def validate(self, given: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows under SCHEMA, each extra as a column too; and their bad values."""
@@ -121,7 +123,7 @@ class Validator:
         if kind in NUMBER_KINDS:
             found = self._number(name, kind, given)
             return _marked_whole(found) if companion(name, "whole") in given else found
-        read = values.reader(kind, self.date_order)
+        read = values.reader(kind, self.date_order, is_baddie=self.is_baddie)
         if kind in PERIOD_FIELDS:
             return per_distinct(_with_doubts(name, kind, given), read)
         if kind in values.VARIED_KINDS and name not in self.lookups:

@@ -34,15 +34,19 @@ _IN_FORCE = (
     "(activ|ativ|autorizad|habilitad|aprobad|aprovad|deferid|valid)[oa] vigente (en|em)vigor alta "
     "actif active (autorise|agree)e? valide envigueur"
 )
-_STATUSES = {
-    "active": f"{_YES} approved authorised authorized current listed valid licensed {_IN_FORCE}",
-    "withdrawn": f"{_NO} withdrawn inactive deleted delisted deregistered removed revoked "
-    "cancelled suspended expired sunk scrapped "
-    "(inactiv|inativ|cancelad|suspendid|suspens|vencid|caducad|expirad|revocad|revogad|anulad"
-    "|retirad|indeferid|inhabilitad|baixad|hundid|naufragad|desguazad)[oa] (dad[oa])?(de)?baja "
-    "inactif (radie|retire|suspendu|expire|annule|revoque|perime|echu|demoli|coule)e? "
-    f"(no|nao|non)({_IN_FORCE.replace(' ', '|')})",
-}
+_ACTIVE = f"{_YES} approved authorised authorized current listed valid licensed {_IN_FORCE}"
+_TAKEN_OFF = (
+    f"{_NO} withdrawn deleted delisted removed revoked cancelled expired "
+    "(cancelad|vencid|caducad|expirad|revocad|revogad|anulad|retirad)[oa] "
+    "(radie|retire|expire|annule|revoque|perime|echu)e?"
+)
+# These end an authorisation. A vessel of which they are said may well be listed still.
+_OUT_OF_SERVICE = (
+    "inactive deregistered suspended sunk scrapped "
+    "(inactiv|inativ|suspendid|suspens|indeferid|inhabilitad|baixad|hundid|naufragad"
+    "|desguazad)[oa] (dad[oa])?(de)?baja inactif (suspendu|demoli|coule)e? "
+    f"(no|nao|non)({_IN_FORCE.replace(' ', '|')})"
+)
 # The comma in `ALFA NO, 1` is a slip for a full stop, and the slash in `F/V` is no divider.
 _BETWEEN_NAMES = r"(?i)(?<!\bno),|[;|]| / |(?<=\S\w)/(?=[a-z]{3})"
 _EXPONENT = r"^[1-9][.,][0-9]{1,20}[eE]\+[01]?[0-9]$"
@@ -53,8 +57,11 @@ TOO_LONG = f"longer than {limits.VALUE_CHARS} characters"
 VARIED_KINDS = ("text", "name", "code", "imo", "mmsi", "call_sign")
 
 
-def reader(kind: Kind, date_order: DateOrder | None) -> ColumnReader:
+def reader(kind: Kind, date_order: DateOrder | None, *, is_baddie: bool = False) -> ColumnReader:
     """The reader of any kind but the numbers, which need their unit as well."""
+    if kind == "status":
+        withdrawn = _TAKEN_OFF if is_baddie else f"{_TAKEN_OFF} {_OUT_OF_SERVICE}"
+        return each(_choice({"active": _ACTIVE, "withdrawn": withdrawn}))
     if kind in PERIOD_FIELDS:
         return each(partial(periods.read, kind, date_order))
     if kind == "date":
@@ -208,5 +215,4 @@ _READERS: dict[Kind, ColumnReader] = {
     "gear": each(partial(_codes, "gear", fao.gears)),
     "year": each(_year, pl.Int64),
     "yes_no": each(_choice({"yes": _YES, "no": _NO})),
-    "status": each(_choice(_STATUSES)),
 }

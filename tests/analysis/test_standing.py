@@ -62,6 +62,16 @@ def test_a_listing_that_begins_after_the_date_of_its_list_is_in_force(lists):
     assert lists.on("2025-06-14")["listed"] == "on a later list"
 
 
+@pytest.mark.parametrize("status", ["Suspended", "sunk", "Inactive", "de baja", "no autorizado"])
+def test_a_word_about_the_vessel_ends_its_licence_and_not_its_listing(lite, status):
+    lists = Lists(lite)
+    for source in ("register", "sanctions"):
+        lists.load(source, "2025-06-15", row(Status=status))
+    answer = lists.on("2025-06-15")
+    assert (answer["listed"], answer["authorised"]) == ("listed", [])
+    assert status in answer["caveats"][0]
+
+
 def test_a_licence_that_begins_after_the_date_of_its_list_is_not_in_force(lists):
     lists.load("register", "2025-06-15", row(From="2025-06-20"))
     assert lists.hull()["entries"][0]["state"] == "not in force"

@@ -86,3 +86,9 @@ def test_only_a_readable_day_after_its_start_ends_a_listing(end):
 
 def test_no_listing_is_taken_to_have_ended_in_the_1900s():
     assert listing("", "31/12/99")["to"] == "2099-12-31"
+
+
+@pytest.mark.parametrize("no_date", ["1899-12-30", "01/01/1900", "1970-01-01"])
+def test_a_database_s_first_day_ends_no_listing(no_date):
+    found = listing("", no_date)
+    assert (found["to"], no_date in found["doubt"]) == (None, True)
