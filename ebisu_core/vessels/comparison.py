@@ -18,8 +18,8 @@ Changed = dict[str, list[Any]]
 #: A report's `name` and `name_key`.
 Name = tuple[str, str]
 
-#: What a publisher's software leaves in place of a letter that it could not decode.
-_LOST = "\ufffd"
+#: What a publisher's software leaves in place of a letter that it could not decode, or encode.
+_LOST = re.compile("[\ufffd?]")
 #: Each one triples the ways in which a text could be matched.
 _MOST_LOST = 6
 
@@ -38,7 +38,7 @@ def same_name(one: Name, other: Name) -> bool:
     """Whether two spellings are one name, so that going from one to the other is no rename.
 
     Beyond what `name_key` ignores, they may differ in zero padding (ALFA 01 and ALFA 1), in
-    AND for &, or in letters that were lost to U+FFFD.
+    AND for &, or in letters that were lost to U+FFFD or a question mark.
     """
     return not _forms(one).isdisjoint(_forms(other)) or _differ_in_lost_letters(one[0], other[0])
 
@@ -50,10 +50,10 @@ def name_groups(spellings: Iterable[Name]) -> dict[str, str]:
     """
     leaders: dict[Hashable, Name] = {}
     groups = {}
-    for name in sorted(set(spellings), key=lambda name: (name[0].count(_LOST), name)):
+    for name in sorted(set(spellings), key=lambda name: (_lost(name[0]), name)):
         forms = _forms(name)
         # Only a damaged spelling has to be tried against every name.
-        near = leaders.values() if _LOST in name[0] else [leaders[f] for f in forms if f in leaders]
+        near = leaders.values() if _lost(name[0]) else [leaders[f] for f in forms if f in leaders]
         leader = min((leader for leader in near if same_name(leader, name)), default=name)
         if leader is name:
             leaders |= dict.fromkeys(forms, name)
@@ -155,12 +155,16 @@ def _same_text(before: str, after: str) -> bool:
 
 def _differ_in_lost_letters(*texts: str) -> bool:
     """Whether one text is the other with a few letters lost. One letter may be two in ASCII."""
-    whole, damaged = sorted(texts, key=lambda text: text.count(_LOST))
-    lost = damaged.count(_LOST)
+    whole, damaged = sorted(texts, key=_lost)
+    lost = _lost(damaged)
     if not 0 < lost <= _MOST_LOST or 2 * lost >= len(damaged.replace(" ", "")):
         return False
-    parts = ("".join(_unpadded(part)) for part in damaged.split(_LOST))
+    parts = ("".join(_unpadded(part)) for part in _LOST.split(damaged))
     return bool(re.fullmatch("[A-Z]{0,2}".join(parts), "".join(_unpadded(whole))))
+
+
+def _lost(text: str) -> int:
+    return len(_LOST.findall(text))
 
 
 def without_padding(key: str) -> str:

@@ -72,7 +72,7 @@ _FORMS = [
 _DAYS_IN_NAMES = [
     rf"(?<!\d){_pattern('Y-M-D')}(?!\d)",
     r"(?<!\d)(?P<year>\d{4})([-._])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)",
-    *(rf"(?<![a-z\d]){_pattern(form)}(?![a-z\d])" for form in ["d~b~Y", "b~d-Y", "Y-b-d"]),
+    *(rf"(?<![a-z\d]){_pattern(form)}(?![a-z\d])" for form in ["d~b~y", "b~d-Y", "Y-b-d"]),
     rf"(?<![a-z\d]){_pattern('YMD')}(?:t?(?:\d\d){{2,3}}z?)?(?![a-z\d])",
     r"(?<![a-z\d])(\d\d)(\d\d)(\d{4})(?![a-z\d])",
     r"(?<!\d)(\d\d?)([-._ ])(\d\d?)\2(\d{4})(?!\d)",

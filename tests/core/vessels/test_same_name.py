@@ -18,6 +18,8 @@ def keyed(*names):
         ("PE\ufffdA ALTA", "PEÑA ALTA"),
         ("PE\ufffdA ALTA 02", "PENA ALTA 2"),
         ("PE\ufffd\ufffdA ALTA", "PEÑA ALTA"),
+        ("PE?A ALTA", "PEÑA ALTA"),
+        ("JOS? MAR?A", "JOSÉ MARÍA"),
         ("S\ufffdBJ\ufffdRN", "SÆBJØRN"),
     ],
 )
