@@ -11,7 +11,8 @@ from ebisu_analysis import given
 from ebisu_analysis.given import Given
 from ebisu_core.errors import ConfigError, Refused, suggest
 from ebisu_core.intake.margins import without_margins
-from ebisu_core.intake.tables import read_table
+from ebisu_core.intake.tables import Sheet, read_sheets, read_table
+from ebisu_core.intake.tables.kinds import WORKBOOK
 from ebisu_core.text import ROW, fold
 from ebisu_core.vessels import vocabulary
 
@@ -92,10 +93,26 @@ def read(
     columns = _columns(headers, named, given.FIELDS if guess else ())
     if all(field == "flag" for _, field in columns):
         raise NoIdentifier(headers)
+    if sheet is None and data.startswith(WORKBOOK):
+        _refuse_several_lists(read_sheets(data, encoding=encoding))
     first = {field: header for header, field in reversed(columns)}
     cells = table.select(**{field: first[field] for field in given.FIELDS if field in first})
     rows = map(FleetRow, table[ROW], cells.to_dicts(), given.read(table.drop(ROW), columns))
     return FleetFile(columns, list(rows), table)
+
+
+def _refuse_several_lists(sheets: list[Sheet]) -> None:
+    """One column of names or IMO numbers is a list too, however many another sheet has."""
+    lists = [
+        repr(sheet.name)
+        for sheet in sheets
+        if len(sheet.frame) and _columns(sheet.frame.drop(ROW).columns, (), ("imo", "name"))
+    ]
+    if len(lists) > 1:
+        raise Refused(
+            f"the sheets {' and '.join(lists)} could each be the list; "
+            "set --sheet to the one to read"
+        )
 
 
 def _is_header(named: set[str], cell: str) -> bool:

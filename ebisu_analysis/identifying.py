@@ -34,7 +34,8 @@ class Identified:
     #: The listed hulls that it may be.
     leads: Alike = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    #: The number that found the hull may be borrowed: the row's name is that of another hull.
+    #: The number that found the hull may be borrowed: the row has another hull's name, or neither
+    #: a name nor a flag of this one.
     is_borrowed: bool = False
 
 
@@ -117,7 +118,9 @@ def _add_leads(
         if other != one.hull_id
         and (how.has_name or how.has_code or not pairs.are_ruled_apart(one.hull_id, other))
     }
-    one.is_borrowed |= is_foreign and any(how.has_name for how in one.leads.values())
+    is_reflagged = bool(row.flags and hull.flags) and row.flags.isdisjoint(hull.flags)
+    is_anothers = any(how.has_name for how in one.leads.values())
+    one.is_borrowed |= is_foreign and (is_anothers or is_reflagged)
 
 
 def _leads(sought: Marks, listed: matcher.Listed, *, has_own_identity: bool) -> Alike:

@@ -54,6 +54,8 @@ class Versions:
     by_source: dict[str, Version]
     #: The BADDIE lists of companies.
     company_lists: dict[str, Version]
+    #: The BADDIE lists whose last run failed, even those that have no version.
+    failing: list[str]
 
     @classmethod
     def on(
@@ -92,6 +94,7 @@ class Versions:
             today,
             {v["source"]: v for v in every if v["entity"] == "vessel"},
             {v["source"]: v for v in every if v["entity"] == "company" and is_baddie(v)},
+            _failing(connection, config),
         )
 
     def day_of(self, version: Version) -> str:
@@ -122,6 +125,10 @@ class Versions:
             for version in self.parties_checked_against
             if version["staleness"]
         ]
+        said += [
+            f"The last run of {source} failed, so listings may be missed: see `ebisu status`."
+            for source in self.failing
+        ]
         if not self.baddies:
             said.append(
                 "No BADDIE list (IUU or sanctions) has been imported, so no vessel has been "
@@ -140,8 +147,16 @@ def is_baddie(row: Categorised) -> bool:
     return row["category"] == "BADDIE"
 
 
+def _failing(connection: Connection, config: Config | None) -> list[str]:
+    query = """
+        SELECT s.name FROM original_sources_vessels s JOIN last_runs l ON l.source = s.name
+        WHERE s.category = 'BADDIE' AND l.failures > 0 ORDER BY s.name"""
+    names = connection.execute(text(query)).scalars()
+    return [n for n in names if not config or (n in config.sources and config.sources[n].enabled)]
+
+
 def fingerprint(connection: Connection) -> Hashable:
-    """A value that differs after any import, rollback, rebuild or ruling, and is cheap to get."""
+    """A value that differs after any import, failure, rollback, rebuild or ruling. It is cheap."""
     query = """
         SELECT s.name, s.category, s.origin, s.rules_hash, s.vessel_ids_issued, s.max_age_days,
             count(r.record_id) AS records, sum(r.record_id) AS record_ids,
@@ -152,4 +167,6 @@ def fingerprint(connection: Connection) -> Hashable:
         LEFT JOIN source_records r ON r.source_id = s.source_id AND r.withdrawn_at IS NULL
         GROUP BY s.source_id ORDER BY s.source_id"""
     rulings = "SELECT one, other, is_same FROM analyst_rulings ORDER BY ruling_id"
-    return tuple(tuple(row) for sql in (query, rulings) for row in connection.execute(text(sql)))
+    failing = "SELECT source FROM last_runs WHERE failures > 0 ORDER BY source"
+    found = (connection.execute(text(sql)) for sql in (query, rulings, failing))
+    return tuple(tuple(row) for result in found for row in result)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ebisu_core.contract.declaration import Declaration
 from ebisu_core.contract.files import File
 from ebisu_core.contract.source import Source
 from ebisu_core.hookspecs import hookimpl
@@ -58,4 +59,9 @@ def normalize(rows: pl.DataFrame, layout: FileLayout) -> pl.DataFrame:
 
 @hookimpl(trylast=True)
 def key(source: Source) -> Sequence[str | Sequence[str]]:
-    return source.declaration.key
+    declared = source.declaration
+    is_listing = source.category == "BADDIE" and declared.entity == Declaration.entity
+    # A listed vessel is often known by nothing but its name, and a rejected row warns nobody.
+    return (
+        (*declared.key, "name") if is_listing and declared.key is Declaration.key else declared.key
+    )

@@ -5,6 +5,7 @@ import io
 import random
 
 import pytest
+import xlsxwriter
 
 from support import Project, imo
 
@@ -147,6 +148,12 @@ def test_a_borrowed_imo_number_does_not_bring_its_authorisation(lists):
     ]
 
 
+def test_a_number_under_another_name_and_flag_does_not_bring_its_authorisation(lists):
+    sold, renamed = screen(lists, f"NEW NAME,TGO,,{CLEAN}", f"NEW NAME,CHN,,{CLEAN}")
+    assert (sold["authorised"], sold["also_on"][0]["source"]) == ([], "register")
+    assert renamed["authorised"]
+
+
 @pytest.mark.parametrize(
     "row",
     [
@@ -213,6 +220,37 @@ def test_a_file_in_another_encoding_is_refused_until_that_is_named(lists, name, 
     file = lists.write(f"Vessel,IMO\nCLEAN ONE,{CLEAN}\n{name},{UNKNOWN}\n".encode(encoding))
     assert "--encoding" in lists.cli("screen", file, exit_code=1).stderr
     assert warned_of(lists.json("screen", file, "--encoding", encoding)[1]) == name
+
+
+def test_a_second_sheet_of_vessels_is_not_passed_over_for_its_few_columns(lists):
+    path = lists.folder / "fleet.xlsx"
+    sheets = {
+        "fleet": [["Vessel", "IMO", "Flag"], ["CLEAN ONE", CLEAN, "CHN"]],
+        "carriers": [["Vessel"], ["NARWHAL"]],
+        "choices": [["Flag"], ["CHN"]],
+    }
+    with xlsxwriter.Workbook(path) as workbook:
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for place, row in enumerate(rows):
+                sheet.write_row(place, 0, row)
+    assert "'fleet' and 'carriers' could" in lists.cli("screen", path, exit_code=1).stderr
+    assert warned_of(*lists.json("screen", path, "--sheet", "carriers")) == "NARWHAL"
+
+
+def test_every_answer_says_that_a_list_of_listings_is_failing_until_a_good_file_comes(lite):
+    filled(lite).configure(SOURCES | {"sanctions": SOURCES["iuu"]})
+    for source in ("register", "sanctions"):
+        assert lite.load("Not found", "2025-07-01", source=source)["status"] == "refused"
+    [caveat] = screen(lite, "CLEAN ONE,CHN")[0]["caveats"]
+    assert caveat.startswith("The last run of sanctions failed")
+    lite.load(IUU, "2025-07-01", source="sanctions")
+    assert screen(lite, "CLEAN ONE,CHN")[0]["caveats"] == []
+
+
+def test_a_listed_vessel_that_has_nothing_but_a_name_is_a_lead(lite):
+    filled(lite).load(f"{IUU},GHOST RUNNER 12,,,,,,,\n", "2025-07-01", source="iuu")
+    assert warned_of(*screen(lite, f"GHOST RUNNER 12,TGO,,{UNKNOWN}")) == "GHOST RUNNER 12"
 
 
 def test_a_ruling_ends_a_lead_between_two_hulls(project):

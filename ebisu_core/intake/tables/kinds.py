@@ -12,7 +12,8 @@ from ebisu_core.intake.tables import delimited, documents, markup, workbook
 from ebisu_core.intake.tables.headers import Table, Wanted
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_XLS = b"\xd0\xcf\x11\xe0"
+#: How xlsx and ods begin, and xls.
+WORKBOOK = (*archives.ZIP, b"\xd0\xcf\x11\xe0")
 _OTHERS = {
     b"%PDF-": "a PDF",
     b"7z\xbc\xaf": "a 7z archive",
@@ -32,7 +33,7 @@ def find_tables(data: bytes, wanted: Wanted, encoding: str | None) -> list[Table
         megabytes = limits.FILE_BYTES // limits.MB
         raise Refused(f"the file is more than {megabytes:,} MB, which is the limit")
     data, size = archives.unpacked(data)
-    if data.startswith((*archives.ZIP, _XLS)):
+    if data.startswith(WORKBOOK):
         return workbook.find_tables(data, size, wanted)
     for signature, kind in _OTHERS.items():
         if data.startswith(signature):
