@@ -102,6 +102,7 @@ class Pipeline:
         record = arrival.record(ledger)
         is_known = bool(record.record_id)
         stored = reports.store(ledger, record, reading)
+        reading.chunks.clear()  # Pairing needs the memory.
 
         # Pair each version's vessels with those of the one before, and log what changed.
         changed = ledger.replay(min([stored, *(copy.moment for copy in partial_copies)]))

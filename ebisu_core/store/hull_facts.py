@@ -17,7 +17,8 @@ from ebisu_core.vessels.parties import named_in
 
 def last_imo() -> pl.Expr:
     """The IMO number that each row's vessel had last."""
-    return pl.col("imo").sort_by("since", "imo").drop_nulls().last().over("vessel_id")
+    imo = pl.col("imo")
+    return imo.sort_by(imo.is_not_null(), "since", "imo").last().over("vessel_id")
 
 
 def read(connection: Connection, vessel_ids: pl.Series) -> dict[int, Facts]:

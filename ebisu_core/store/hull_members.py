@@ -35,22 +35,35 @@ def regroup(connection: Connection, vessel_ids: pl.Series, weighed: pl.DataFrame
     moved = around(connection, (side for ruling in ruled for side in (ruling.one, ruling.other)))
     sure = weighed.filter(pl.col("score") >= evidence.SURE)
     sure = _reached(sure, pl.concat([vessel_ids, moved]))
-    tied = pl.concat([moved, ends(sure)])
-    vessel_ids = pl.concat([vessel_ids, tied]).unique()
+    tied = pl.concat([moved, ends(sure)]).unique()
+    changed = 0
+    if len(tied):
+        numbered = _numbered(connection, tied)
+        changed += _place(connection, tied, numbered, _grouped(connection, numbered, ruled, sure))
 
     # Most vessels are tied to no other, and their IMO number or their own id is all it takes.
-    numbered = imos_of(connection, vessel_ids).with_columns(last=hull_facts.last_imo())
+    alone = vessel_ids.filter(~vessel_ids.is_in(tied.implode())).sort().unique(maintain_order=True)
+    for (some,) in alone.to_frame("vessel_id").iter_slices(4 * bulk.SLICE):
+        changed += _place(connection, some, _numbered(connection, some), {})
+    bulk.tune(connection, HullMember, HullEvidence)
+    return changed
+
+
+def _numbered(connection: Connection, vessel_ids: pl.Series) -> pl.DataFrame:
+    return imos_of(connection, vessel_ids).with_columns(last=hull_facts.last_imo())
+
+
+def _place(
+    connection: Connection, vessel_ids: pl.Series, numbered: pl.DataFrame, grouped: dict[str, str]
+) -> int:
     vessel, imo, last = pl.col("vessel_id").cast(pl.String), pl.col("imo"), pl.col("last")
     hull_id = pl.coalesce(imo, last, vessel)
-    if len(some := numbered.filter(pl.col("vessel_id").is_in(tied.implode()))):
-        grouped = _grouped(connection, some, ruled, sure)
+    if grouped:
         member = pl.when(imo != last).then(imo).otherwise(vessel)
         hull_id = member.replace_strict(grouped, default=hull_id, return_dtype=pl.String)
     wanted = numbered.select("vessel_id", imo.fill_null(""), hull_id=hull_id)
     stored = bulk.read(connection, HullMember, vessel_ids)
-    changed = bulk.sync(connection, HullMember, "vessel_id", stored, wanted)
-    bulk.tune(connection, HullMember, HullEvidence)
-    return changed
+    return bulk.sync(connection, HullMember, "vessel_id", stored, wanted)
 
 
 def imos_of(connection: Connection, vessel_ids: pl.Series) -> pl.DataFrame:
