@@ -24,7 +24,8 @@ def choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
     best = max(tables, key=lambda table: (wanted.fit(table.headers), not table.hidden, table.size))
     # Half of the headers are enough: a list may be split, or continue with fewer columns.
     enough = max(wanted.fit(best.headers) / 2, 1)
-    alike = (each for each in tables if each is not best and wanted.fit(each.headers) >= enough)
+    others = (table for table in tables if table is not best)
+    alike = (t for t in others if wanted.fit(t.headers) >= enough or _continues(best, t, wanted))
     apart = (table for table in alike if not _are_one_list(best, table, wanted))
     if rivals := list(islice((table for table in apart if len(table.read())), 4)):
         listed = " and ".join(
@@ -32,6 +33,13 @@ def choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
         )
         raise Refused(f"the sheets {listed} could each be the list; set `sheet` to the one to read")
     return best
+
+
+def _continues(best: Table, other: Table, wanted: Wanted) -> bool:
+    """A long export goes on in a sheet as wide, whose first row is a vessel's and no header."""
+    is_as_wide = other.header_row == 1 and len(other.headers) == len(best.headers) > 2
+    has_number = any(cell.isdigit() for cell in other.headers)
+    return is_as_wide and has_number and wanted.fit(best.headers) > 0
 
 
 def _are_one_list(best: Table, other: Table, wanted: Wanted) -> bool:

@@ -122,6 +122,21 @@ def test_no_sheet_that_could_be_the_list_is_passed_over(imported, header, hidden
     assert len(imported(add, extras=extras, sheet="List").vessels) == 3
 
 
+@pytest.mark.parametrize(
+    ("first", "status"),
+    [(["DELTA", 4000022, "ESP", "2030-01-01"], "refused"), (list("abcd"), "imported")],
+)
+def test_a_sheet_that_continues_the_list_without_a_header_is_not_passed_over(
+    imported, first, status
+):
+    def add(book, _):
+        other = book.add_worksheet("More")
+        other.write_row("A1", first)
+        other.write_row("A2", ["ECHO", 4000034, "ESP", "2030-01-01"])
+
+    assert imported(add).results[0].status == status
+
+
 def test_a_chart_on_a_sheet_of_its_own_is_passed_over(imported):
     def add(book, _):
         chart = book.add_chart({"type": "bar"})
