@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any
 
 import httpx
+import polars as pl
 
 from benchmarks.fleets import Fleet
 from benchmarks.harness import PNA, Bench, changes, ebisu, expect, load, table, write_versions
@@ -28,11 +29,13 @@ _DICTS = """
     def parse(file):
         yield from csv.DictReader(io.StringIO(file.data.decode()))
 """
-_LISTED = {
-    "plugin": "table",
-    "category": "BADDIE",
-    "columns": {"registry_id": "FFA ID", "name": "Vessel Name", "imo": "IMO #"},
-}
+_COLUMNS = {"registry_id": "FFA ID", "name": "Vessel Name", "imo": "IMO #"}
+_LISTED = {"plugin": "table", "category": "BADDIE", "columns": _COLUMNS}
+_OWNED = {"plugin": "table", "category": "COUNTRY", "columns": _COLUMNS | {"owner": "Owner"}}
+_ON_REAL_SOURCES = (
+    *("--help", "run-all", "status", "vessel 9620384"),
+    *("screen", "screen --owners", "conflicts"),
+)
 #: Beyond this, making the files would take longer than all the rest.
 _MOST_ROWS_IN_OTHER_FORMS = 100_000
 
@@ -41,7 +44,7 @@ def synthetic(bench: Bench, sizes: Sequence[int]) -> None:
     columns = [(rows, engine) for rows in sizes for engine in bench.engines]
     found: dict[str, dict[tuple[int, str], float]] = defaultdict(dict)
     for rows, engine in columns:
-        for timings in (_other_forms, _history):
+        for timings in (_other_forms, _history, _owners):
             for name, seconds in timings(bench, engine, rows):
                 found[name][rows, engine] = seconds
     with table("Features, in seconds", "", *(f"{r:,} {engine}" for r, engine in columns)) as row:
@@ -55,12 +58,12 @@ def real(bench: Bench, registries: Path) -> None:
         with bench.project(engine, **sources(EIGHTEEN)) as project:
             fill_inboxes(project, registries)
             found["`run-all`, first load"].append(ebisu(project, "run-all").seconds)
-            for command in ("--help", "run-all", "status", "vessel 9620384", "screen", "conflicts"):
+            for command in _ON_REAL_SOURCES:
                 runs = [ebisu(project, *command.split()).seconds for _ in range(5)]
                 found[f"`{command}`"].append(median(runs))
             for name, seconds in _pages(project, "9620384", "GENTA MARU"):
                 found[name].append(seconds)
-    with table("All the real sources, in seconds", "", *bench.engines) as row:
+    with table("Eighteen real sources, in seconds", "", *bench.engines) as row:
         for name, cells in found.items():
             row(name, *(f"{seconds:.2f}" for seconds in cells))
 
@@ -107,6 +110,7 @@ def _history(bench: Bench, engine: str, rows: int) -> Timings:
         yield command("diff", "--source", "fleet", "--json")
         yield command("export", "-o", project.folder / "all.csv")
         yield command("export", "-o", project.folder / "all.parquet")
+        yield command("digest", "--since", "2024-01-01", "-o", project.folder / "digest.html")
         logged = ebisu(project, "changes", "--json")
         expect(len(logged.json), 2 * sum(changes(fleet).values()), "number of changes")
         yield "`changes --json`", logged.seconds
@@ -116,6 +120,19 @@ def _history(bench: Bench, engine: str, rows: int) -> Timings:
         yield "`screen FILE` of 500 rows", ebisu(project, "screen", own).seconds
         yield "`vessel IMO`", ebisu(project, "vessel", imo).seconds
         yield from _pages(project, imo, name)
+
+
+def _owners(bench: Bench, engine: str, rows: int) -> Timings:
+    """One version, in which each owner has four vessels."""
+    fleet = Fleet(bench.seed, rows)
+    owner = pl.col("Vessel Name").gather(pl.int_range(pl.len()) // 4) + " Fisheries Ltd"
+    fleet.rows = fleet.rows.with_columns(Owner=owner)
+    [file] = write_versions(fleet, bench.folder, 1)
+    with bench.project(engine, fleet=_OWNED) as project:
+        yield "with owners, first load", load(project, "fleet", file, new=rows).seconds
+        found = ebisu(project, "owner", fleet.rows["Owner"][0], "--json")
+        expect(len(found.json["hulls"]), 4, "number of the owner's hulls")
+        yield "`owner NAME`", found.seconds
 
 
 def _pages(project: Any, imo: str, name: str) -> Timings:

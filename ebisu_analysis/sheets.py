@@ -90,7 +90,7 @@ def _with_lists(table: pl.DataFrame, versions: Versions) -> pl.DataFrame:
 
 
 def _checked(versions: Versions) -> dict[str, list[str]]:
-    lists = vessels.lists_in_words(versions.checked_against)
+    lists = vessels.lists_in_words(versions.parties_checked_against)
     return {
         "checked_on": [str(versions.today)],
         "checked_for": [str(versions.day or "the current versions")],

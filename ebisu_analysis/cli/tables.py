@@ -83,7 +83,7 @@ def checked_against(versions: Iterable[Checked]) -> str:
 
 
 def say_checked(versions: Versions, *, err: bool = False) -> None:
-    if lists := checked_against(versions.checked_against):
+    if lists := checked_against(versions.parties_checked_against):
         say(f"Checked{f' for {versions.day}' if versions.day else ''} against {lists}.", err=err)
 
 

@@ -176,7 +176,8 @@ def test_screen_lists_the_hulls_that_a_party_leads_to(owned, tmp_path):
     assert [hit["name"] for hit in owned.json("screen", "--owners")] == ["CHARLIE", "ALFA"]
     assert "Leads through parties: 2 hulls, 2 authorised" in owned.cli("screen").stdout
     owned.cli("screen", "--owners", "-o", tmp_path / "leads.csv")
-    lines = csv.DictReader((tmp_path / "leads.csv").read_text("utf-8-sig").splitlines())
+    lines = list(csv.DictReader((tmp_path / "leads.csv").read_text("utf-8-sig").splitlines()))
+    assert "firms of 2025-02-01" in lines[0]["checked_against"]
     assert [line["party"] for line in lines] == ["OOO Night Oil", "KIPPER FISHING CO., LTD."]
 
 
