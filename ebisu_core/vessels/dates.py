@@ -86,6 +86,11 @@ _MONTHS_IN_NAMES = [
     rf"(?<![a-z\d]){_pattern('YM')}(?![a-z\d])",
     rf"(?<![a-z\d])(?<!\d[-._]){_pattern('M-Y')}(?!\d)",
 ]
+# With no century, nothing says which number is the year, or that one is.
+_DOUBTFUL_IN_NAMES = [
+    rf"(?<![a-z])(?!set|out){_pattern('b~')}[12]\d(?![a-z\d])",
+    r"(?<![a-z\d])(?:[12]\d(?:0[1-9]|1[0-2])[0-3]\d|[0-3]\d(?:0[1-9]|1[0-2])[12]\d)(?![a-z\d])",
+]
 _SEASON = re.compile(r"(?<!\d)(\d{4})[-_](\d\d)(?![-._]?\d)")
 _YEARS_IN_NAMES = range(1980, 2100)
 
@@ -155,6 +160,8 @@ def date_in_name(file_name: str) -> date | None:
                 raise ValueError(f"{match[0]!r} could be {' or '.join(map(str, days))}")
             if days:
                 return days[0]
+    if doubtful := re.search("|".join(_DOUBTFUL_IN_NAMES), name):
+        raise ValueError(f"{doubtful[0]!r} could be a date, but has no year of four digits")
     return None
 
 

@@ -14,7 +14,10 @@ from ebisu_core.vessels.dates import date_in_name
 def file_name(response: httpx.Response, configured_url: str) -> str:
     path = PureWindowsPath(redact(_offered(response) or response.url.path))
     if path.name == _hidden_name(configured_url):
-        day = date_in_name(path.name)
+        try:
+            day = date_in_name(path.name)
+        except ValueError:  # Its message would quote the name.
+            day = None
         extension = path.suffix if len(path.suffix) <= len(".jsonl") else ""
         return f"download_{day}{extension}" if day else f"download{extension}"
     return "".join(filter(str.isprintable, path.name))[-200:] or "download"

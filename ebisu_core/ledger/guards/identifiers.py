@@ -12,6 +12,7 @@ from ebisu_core.text import count
 
 #: Two vessels that swap a value may be a correction.
 _FEWEST_MOVED = 3
+_MARKS = ("imo", "name", "call_sign")
 
 
 def shared(ledger: Ledger, record: Record) -> Iterator[str]:
@@ -32,7 +33,7 @@ def shared(ledger: Ledger, record: Record) -> Iterator[str]:
 def moved(difference: Difference) -> Iterator[str]:
     """Vessels take each other's values when the key counts rows, or a column was sorted alone."""
     levels, holder = difference.levels, pl.coalesce("registry_id", "identifier").alias("holder")
-    for field in ("imo", "name", "call_sign"):
+    for field in _MARKS:
         old, new = (
             side.select(holder, value=field).drop_nulls().unique()
             for side in (difference.old, difference.new)
@@ -83,21 +84,24 @@ def lost(difference: Difference) -> Iterator[str]:
 
 
 def replaced(difference: Difference) -> Iterator[str]:
-    """A hull keeps its IMO number for life, so a list corrects only a few at a time."""
+    """A column that is filled down, or swapped with another, changes most of its values."""
     levels = difference.levels
-    old, new = (
-        side.select("vessel_id", "imo").drop_nulls() for side in (difference.old, difference.new)
-    )
-    given_up = old.join(new, ["vessel_id", "imo"], "anti").join(new, "vessel_id", "semi")
-    if (changers := given_up["vessel_id"].n_unique()) < max(levels.min_removed, _FEWEST_MOVED):
-        return
-    holders = difference.still_have("imo", int(changers / max(levels.max_removed, 0.01)) + 1)
-    if changers > levels.max_removed * holders:
-        yield (
-            f"{difference.entity.count(changers)} would get another `imo`: its column seems to be "
-            "filled down, or to hold other numbers, such as the owners'. --dry-run shows the "
-            "changes; if the file is right, use --force"
+    for field in _MARKS:
+        old, new = (
+            side.select("vessel_id", field).drop_nulls()
+            for side in (difference.old, difference.new)
         )
+        given_up = old.join(new, ["vessel_id", field], "anti").join(new, "vessel_id", "semi")
+        if (changers := given_up["vessel_id"].n_unique()) < max(levels.min_removed, _FEWEST_MOVED):
+            continue
+        # A hull keeps its IMO number for life, but an owner may rename a fleet.
+        share = levels.max_removed * (1 if field == "imo" else 2)
+        if changers > share * difference.still_have(field, int(changers / max(share, 0.01)) + 1):
+            yield (
+                f"{difference.entity.count(changers)} would get another `{field}`: its column "
+                "seems to be filled down, or to hold other values, such as the owners'. "
+                "--dry-run shows the changes; if the file is right, use --force"
+            )
 
 
 def delisted(difference: Difference) -> Iterator[str]:

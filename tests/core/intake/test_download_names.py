@@ -25,6 +25,7 @@ def test_the_encoded_file_name_wins_over_the_plain_one(lite, parameters, name):
     ("last_part", "name"),
     [
         ("long.token-in-path", "download"),
+        ("token-in-path_01-02-2025.csv", "download.csv"),
         ("token-in-path_2025-03-01.csv", "download_2025-03-01.csv"),
     ],
 )

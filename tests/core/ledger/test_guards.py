@@ -103,6 +103,13 @@ def test_a_column_of_other_imo_numbers_is_refused(project, other):
     assert "another `imo`" in refusal(project, rows)
 
 
+@pytest.mark.parametrize("other", [lambda _: "ALFA", lambda place: f"Owner {place} Ltd"])
+def test_a_column_of_other_names_is_refused(lite, other):
+    lite.load(fleet(40), JAN)
+    rows = [row | {"Name": other(place)} for place, row in enumerate(fleet(40))]
+    assert "another `name`" in refusal(lite, rows)
+
+
 def test_a_few_imo_numbers_may_be_corrected(lite):
     lite.load(fleet(100), JAN)
     rows = [vessel(n) if n % 8 else vessel(n, IMO=imo(500 + n)) for n in range(100)]

@@ -155,6 +155,8 @@ def test_a_date_is_ambiguous_when_the_two_orders_disagree() -> None:
         ("export_120210704.csv", None),
         ("3fa20210704bc.csv", None),
         ("miramar_2018.csv", None),
+        ("export_481516.csv", None),
+        ("data_set_25.csv", None),
         ("list_2025-13-45.csv", None),
     ],
 )
@@ -167,6 +169,12 @@ def test_a_file_name_gives_a_date_but_not_for_an_id_or_a_year(
 @pytest.mark.parametrize("written", ["01-07-2025", "1.7.2025", "01072025", "25-07-31"])
 def test_a_name_that_could_be_two_dates_is_an_error(written: str) -> None:
     with pytest.raises(ValueError, match=f"'{written}' could be 2025-.* or 20"):
+        date_in_name(f"list_{written}.csv")
+
+
+@pytest.mark.parametrize("written", ["250731", "310725", "jul25", "july_25", "dic-24"])
+def test_a_name_whose_year_may_have_two_digits_is_an_error(written: str) -> None:
+    with pytest.raises(ValueError, match=f"'{written}' could be a date"):
         date_in_name(f"list_{written}.csv")
 
 
