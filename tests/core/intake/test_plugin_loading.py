@@ -50,7 +50,10 @@ def test_a_misspelt_plugin_gets_a_suggestion(lite, install):
         ("def (", "failed in its import: SyntaxError"),
         ("raise SystemExit(3)", "failed in its import: SystemExit"),
         ("del declaration", "needs `declaration = Declaration(...)`"),
-        ("Layout({'lenght_m': 'L'})", "Did you mean 'length_m'?"),
+        (
+            "Declaration(category='RFMO', publisher='', layouts=[Layout({'lenght_m': 'L'})])",
+            "Did you mean 'length_m'?",
+        ),
         ("Layout(raw='Phone')", "`raw` takes a list, as in raw=['Phone']"),
         ("Layout(volatile='Printed')", "`volatile` takes a list"),
         ("Layout(required='Name')", "`required` takes a list"),
