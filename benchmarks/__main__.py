@@ -39,7 +39,7 @@ def main(
     parts = parts or PARTS
     engines = engines or ("sqlite", *(["postgresql"] if postgres.programs() else []))
     # Both sides start from compiled code, as after an ordinary installation.
-    for folder in (*ROOT.glob("ebisu_*"), ROOT / "plugins", sys.prefix):
+    for folder in (*ROOT.glob("ebisu_*"), ROOT / "plugins", Path(sys.prefix)):
         compileall.compile_dir(folder, quiet=2, workers=0)
     print(
         f"Seed {seed}; {os.cpu_count()} cores, {platform.machine()}; "

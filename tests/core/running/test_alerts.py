@@ -225,8 +225,9 @@ def test_registry_text_stays_text(lite, site):
 
 def test_a_long_digest_is_cut_short(lite, site):
     alerting(lite, site)
-    lite.load(fleet(150), "2025-01-01")
-    lite.load([r | {"Name": f"NEW {r['Name']}", "Flag": "PAN"} for r in fleet(150)], "2025-02-01")
+    lite.load(rows := fleet(400), "2025-01-01")
+    rows[:150] = [row | {"Name": f"NEW {row['Name']}", "Flag": "PAN"} for row in rows[:150]]
+    lite.load(rows, "2025-02-01")
     [digest] = site.posted()
     assert digest["title"] == "Ebisu: 150 changes to look at"
     assert digest["message"].splitlines()[100].startswith("And 50 more")
