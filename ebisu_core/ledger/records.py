@@ -1,11 +1,17 @@
 """A source's list of accepted files, in the order that its history follows."""
 
+from __future__ import annotations
+
 from datetime import date
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from sqlmodel import Session, select
 
 from ebisu_core.store.tables import ARRIVALS, Batch, Members, Record, end_of
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Records:
@@ -76,9 +82,15 @@ class Records:
         record.sqlmodel_update(last.model_dump(include={"layout_id", "rows_read", "not_vessels"}))
         self.put_last(record)
         # A backfill may yet come between the two, and make this one a batch.
-        self.set_members(record, self.members(last))
+        self.set_members(record, self._members(last))
 
-    def members(self, record: Record) -> bytes:
+    def report_ids(self, record: Record) -> pl.Series:
+        """Of the file's rows, in order."""
+        from ebisu_core.history import sets  # It brings Polars, which a repeat does not need.
+
+        return sets.unpack_ids(self._members(record))
+
+    def _members(self, record: Record) -> bytes:
         return self.session.get_one(Members, record.record_id).report_ids
 
     def set_members(self, record: Record, report_ids: bytes) -> None:

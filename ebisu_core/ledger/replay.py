@@ -7,7 +7,7 @@ import polars as pl
 from sqlmodel import select
 
 from ebisu_core.entities import VESSEL
-from ebisu_core.history import ids, sets
+from ebisu_core.history import ids
 from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
 from ebisu_core.ledger import Ledger, change_log, keys, layouts, losses, notices, spans, states
@@ -87,7 +87,7 @@ class Replay:
     def _batch(
         self, timeline: Timeline, record: Record, previous: Record | None, earlier: list[Batch]
     ) -> tuple[Batch, pl.DataFrame]:
-        members = sets.unpack_ids(self.records.members(record))
+        members = self.records.report_ids(record)
         step = timeline.advance(record.moment, members, partial=record.is_partial)
         # A first batch counts as new, but nothing has changed.
         compared = self._compared(timeline, step, previous, record) if previous else Compared()

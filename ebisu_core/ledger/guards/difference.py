@@ -7,7 +7,6 @@ import polars as pl
 
 from ebisu_core.config.schema import Guards
 from ebisu_core.entities import Entity
-from ebisu_core.history import sets
 from ebisu_core.intake import bundling
 from ebisu_core.ledger import Ledger, keys, spans
 from ebisu_core.store import bulk
@@ -110,7 +109,7 @@ class Difference:
         return pl.col("report_id").replace_strict(files["report_id"], found)
 
     def _rows(self, record: Record) -> pl.DataFrame:
-        return sets.unpack_ids(self.ledger.records.members(record)).to_frame()
+        return self.ledger.records.report_ids(record).to_frame()
 
     @cached_property
     def _spans(self) -> pl.DataFrame:

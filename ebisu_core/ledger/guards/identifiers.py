@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ebisu_core.history import sets
 from ebisu_core.ledger import Ledger, keys
 from ebisu_core.ledger.guards.difference import VITAL, Difference
 from ebisu_core.store.tables import LayoutRow, Record
@@ -20,7 +19,7 @@ def shared(ledger: Ledger, record: Record) -> Iterator[str]:
     entity, levels = ledger.binding.entity, ledger.binding.source.settings.guards
     if entity.takes_several_rows:
         return
-    members = sets.unpack_ids(ledger.records.members(record))
+    members = ledger.records.report_ids(record)
     listed = keys.load(ledger).filter(pl.col("report_id").is_in(members.implode()))
     if len(hidden := keys.hidden(entity, listed)) > levels.max_rejected * len(members):
         yield (
