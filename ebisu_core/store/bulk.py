@@ -51,6 +51,14 @@ def query(connection: Connection, sql: str, schema: pl.Schema, **values: Any) ->
     return pl.concat(parts)
 
 
+def gather(connection: Connection, sql: str, schema: pl.Schema, **values: Any) -> pl.LazyFrame:
+    """Like `query`, but no row crosses into Python, which is several times quicker for many.
+
+    The whole result is held as text until it is collected, so ask for wide rows a part at a time.
+    """
+    return dialect_of(connection).gather(connection, sql, schema, values)
+
+
 def query_ids(connection: Connection, sql: str, **values: Any) -> pl.Series:
     """The result of a query that has one column, of ids."""
     return query(connection, sql, pl.Schema({"id": pl.Int64}), **values).to_series()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -48,6 +48,12 @@ class Dialect(ABC):
 
     @abstractmethod
     def insert(self, driver: Any, table: str, rows: pl.DataFrame) -> None: ...
+
+    @abstractmethod
+    def gather(
+        self, connection: Connection, sql: str, schema: pl.Schema, values: Mapping[str, Any]
+    ) -> pl.LazyFrame:
+        """Runs a query now, and holds its result as text for Polars to parse."""
 
     @abstractmethod
     def loading(

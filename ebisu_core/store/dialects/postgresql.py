@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -97,6 +97,20 @@ class PostgreSQL(Dialect):
         statement = f"COPY {table} ({', '.join(rows.columns)}) FROM STDIN (FORMAT csv)"
         with driver.cursor() as cursor, cursor.copy(statement) as copy:
             copy.write(buffer.getbuffer())
+
+    def gather(
+        self, connection: Connection, sql: str, schema: pl.Schema, values: Mapping[str, Any]
+    ) -> pl.LazyFrame:
+        import polars as pl
+
+        named = f"SELECT * FROM ({sql}) found ({', '.join(schema)})"
+        statement = text(f"COPY ({named}) TO STDOUT (FORMAT csv, HEADER)").compile(connection)
+        driver: Any = connection.connection.driver_connection
+        with driver.cursor() as cursor, cursor.copy(statement.string, values) as copy:
+            lines = b"".join(copy)
+        flags = [name for name, dtype in schema.items() if dtype == pl.Boolean]
+        as_written = pl.scan_csv(lines, schema=schema | dict.fromkeys(flags, pl.String()))
+        return as_written.with_columns(pl.col(flags) == "t")
 
     def loading(
         self, connection: Connection, table: Table, rows: int

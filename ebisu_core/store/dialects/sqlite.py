@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from functools import cache, partial
 from math import nan
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Table, func, select
+from sqlalchemy import URL, Connection, Table, func, select, text
 
 from ebisu_core.store.dialects import waiting
 from ebisu_core.store.dialects.base import Dialect, Unusable
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 OLDEST = (3, 32)
 
 _ROWS_AT_ONCE = 100
+
+#: SQLite's JSON keeps only 15 digits of a float. `quote` keeps them all, but is slow, so a float
+#: that is a whole number of ten-thousandths goes as that number.
+_EXACTLY = """CASE WHEN CAST({0} * 1e4 + 0.5 AS integer) / 1e4 = {0} AND abs({0}) < 1e11
+    THEN CAST({0} * 1e4 + 0.5 AS integer) WHEN {0} IS NOT NULL THEN quote({0} + 0.0) END"""
 
 
 class SQLite(Dialect):
@@ -92,6 +97,20 @@ class SQLite(Dialect):
                 constants + values[start * width : (start + count) * width],
             )
 
+    def gather(
+        self, connection: Connection, sql: str, schema: pl.Schema, values: Mapping[str, Any]
+    ) -> pl.LazyFrame:
+        import polars as pl
+
+        arrays = (
+            f"json_group_array({_EXACTLY.format(name) if dtype == pl.Float64 else name})"
+            for name, dtype in schema.items()
+        )
+        query = f"WITH found ({', '.join(schema)}) AS ({sql}) SELECT {', '.join(arrays)} FROM found"
+        texts = [[column] for column in connection.execute(text(query), values).one()]
+        found = pl.LazyFrame(texts, schema.names(), orient="col")
+        return found.select(_parsed(pl.col(name), dtype) for name, dtype in schema.items())
+
     @contextmanager
     def loading(self, connection: Connection, table: Table, rows: int) -> Iterator[None]:
         # Sorting a whole index is three times quicker than adding to it row by row, and readers
@@ -139,6 +158,20 @@ def _missing_right(file: Path) -> str | None:
     if not os.access(file.parent, os.W_OK):
         return f"this user may not write in {file.parent}, where SQLite keeps its log even to read"
     return None
+
+
+def _parsed(array: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    """The items of a JSON array that `gather` asked for."""
+    import polars as pl
+
+    def items(kind: pl.DataType) -> pl.Expr:
+        return array.str.json_decode(pl.List(kind)).explode(empty_as_null=False)
+
+    if dtype == pl.Float64:
+        spelt = items(pl.String())
+        is_quoted = spelt.str.contains(".", literal=True)
+        return pl.when(is_quoted).then(spelt).otherwise(spelt + "e-4").cast(dtype)
+    return items(pl.Int8() if dtype == pl.Boolean else dtype).cast(dtype)
 
 
 def _bindable(column: pl.Series) -> list[object]:
