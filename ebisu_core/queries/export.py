@@ -6,21 +6,23 @@ from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
+from sqlmodel import Session
 
-from ebisu_core.queries import entities, formats
+from ebisu_core.history.timeline import LINK, standing_at
+from ebisu_core.ledger import spans
+from ebisu_core.queries import background, entities, formats
 from ebisu_core.queries.typed import Day, rows, where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
-from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
-from ebisu_core.store.tables import BLOCK
+from ebisu_core.store.tables import block_of
+from ebisu_core.vessels.fields import PERIOD_FIELDS
 from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
 
-_LEAD = pl.Schema(
-    {"vessel_id": pl.Int64, "report_id": pl.Int64, "hull_id": pl.String, "in_force": pl.Boolean}
-)
-_STORED = pl.Schema(_LEAD | SCHEMA | {"data_completeness_score": pl.Float64()})
+_FIELDS = pl.Schema({"report_id": pl.Int64()} | SCHEMA | {"data_completeness_score": pl.Float64()})
+_MEMBERS = pl.Schema({"vessel_id": pl.Int64, "imo": pl.String, "hull_id": pl.String})
+_STORED = pl.Schema(_FIELDS | _MEMBERS | {"in_force": pl.Boolean()})
 
 COLUMNS = (
     *("source", "vessel_id", *(name for name in SCHEMA if name != "units")),
@@ -28,13 +30,12 @@ COLUMNS = (
 )
 
 #: Vessels are read this many ids at a time, so that memory does not grow with the source.
-CHUNK = 50_000
+CHUNK = 20_000
 
 
 class _Version(TypedDict):
     name: str
     source_id: int
-    vessel_ids_issued: int
     moment: int
     data_date: Day
 
@@ -67,33 +68,71 @@ def _stored(
         connection,
         _Version,
         f"""
-        SELECT s.name, s.source_id, s.vessel_ids_issued,
-            max(r.moment) AS moment, max(r.data_date) AS data_date
+        SELECT s.name, s.source_id, max(r.moment) AS moment, max(r.data_date) AS data_date
         FROM original_sources_vessels s
         JOIN batch_summaries b ON b.source_id = s.source_id
         JOIN source_records r ON r.record_id = b.batch_id
         {where(conditions)}
-        GROUP BY s.name, s.source_id, s.vessel_ids_issued ORDER BY s.name""",
+        GROUP BY s.name, s.source_id ORDER BY s.name""",
         source=source,
         moment=moment,
     )
-    fields = ", ".join(f"f.{name}" for name in _STORED if name not in _LEAD)
-    query = f"""
-        SELECT p.vessel_id, f.report_id, m.hull_id,
-            {in_force(dialect_of(connection), "f", "CAST(:day AS text)")}, {fields}
-        FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id
-        LEFT {member_of("m", "p", "f")}
-        WHERE p.vessel_id > :after AND p.vessel_id <= CAST(:after AS bigint) + {CHUNK}
-            AND p.since <= :moment AND (p.until IS NULL OR p.until > :moment)"""
     yield _labelled(_STORED.to_frame(), "", "")
     for version in versions:
-        first, day = version["source_id"] * BLOCK, version["data_date"]
-        for after in range(first, first + version["vessel_ids_issued"], CHUNK):
-            found = bulk.query(
-                connection, query, _STORED, day=day, after=after, moment=version["moment"]
-            )
-            if len(found):
-                yield _labelled(merge_reports(found).sort("vessel_id"), version["name"], day)
+        in_force = _InForce(connection, version)
+        for reports in background.mapped(_parse, _reports(connection, version)):
+            vessels = merge_reports(in_force.added_to(reports)).sort("vessel_id")
+            yield _labelled(vessels, version["name"], version["data_date"])
+
+
+def _reports(connection: Connection, version: _Version) -> Iterator[pl.LazyFrame]:
+    """Each table is read in its own order, since a database would join them a row at a time."""
+    with Session(connection) as session:
+        links = spans.load(session, version["source_id"], version["moment"])
+    links = links.filter(standing_at(version["moment"])).select(LINK).drop_nulls()
+    by_part = links.with_columns(part=pl.col("vessel_id") // CHUNK).sort("part")
+    for part in by_part.partition_by("part", include_key=False):
+        condition, ids = bulk.holds(connection, part["report_id"])
+        query = f"SELECT {', '.join(_FIELDS)} FROM report_fields WHERE {condition}"
+        fields = bulk.gather(connection, query, _FIELDS, **ids)
+        members = bulk.gather(
+            connection,
+            "SELECT vessel_id, nullif(imo, ''), hull_id FROM hull_members"
+            " WHERE vessel_id BETWEEN :first AND :last",
+            _MEMBERS,
+            first=part["vessel_id"].min(),
+            last=part["vessel_id"].max(),
+        )
+        linked = fields.join(part.lazy(), on="report_id", maintain_order="left")
+        yield linked.join(
+            members, on=["vessel_id", "imo"], how="left", nulls_equal=True, maintain_order="left"
+        )
+
+
+def _parse(reports: pl.LazyFrame) -> pl.DataFrame:
+    # The streaming engine takes twice as long over a part of this size.
+    return reports.collect(engine="in-memory")
+
+
+class _InForce:
+    """Asks the database about one report of all those that have the same status and periods."""
+
+    def __init__(self, connection: Connection, version: _Version) -> None:
+        self._connection, self._day = connection, version["data_date"]
+        block = block_of(version["source_id"])
+        query = """SELECT report_id FROM report_problems
+            WHERE field = 'status' AND report_id BETWEEN :first AND :last"""
+        self._unread = bulk.query_ids(connection, query, first=block[0], last=block[-1]).implode()
+
+    def added_to(self, reports: pl.DataFrame) -> pl.DataFrame:
+        report_id = pl.col("report_id")
+        alike = report_id.first().over("status", *PERIOD_FIELDS, report_id.is_in(self._unread))
+        asked = reports.select(alike).to_series()
+        condition, ids = bulk.holds(self._connection, asked)
+        holds = in_force(dialect_of(self._connection), "f", "CAST(:day AS text)")
+        query = f"SELECT report_id FROM report_fields f WHERE {condition} AND {holds}"
+        found = bulk.query_ids(self._connection, query, day=self._day, **ids)
+        return reports.with_columns(in_force=asked.is_in(found.implode()))
 
 
 def _labelled(vessels: pl.DataFrame, source: str, day: str) -> pl.DataFrame:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
 from ebisu_core.contract.formats import Format
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.hookspecs import hookimpl
+from ebisu_core.queries import background
 from ebisu_core.vessels.fields import JSON_FIELDS
 
 # This module is an extension, which `ebisu --help` loads. So Polars is imported where it is used.
@@ -21,6 +25,7 @@ _SHEET_ROWS = 1_048_575
 _SHEET_CELL = 32_767
 #: In characters.
 _WIDEST = 40
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def save(frames: Iterable[pl.DataFrame], format: Format, path: Path) -> int:
@@ -76,35 +81,59 @@ def _flat(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _defused(frame: pl.DataFrame) -> pl.DataFrame:
+    """With an apostrophe before each formula. Looking is ten times quicker than replacing."""
+    import polars as pl
+
+    found = frame.select(pl.col(pl.String).str.contains(_FORMULA).any())
+    return frame.with_columns(
+        frame[column.name].str.replace(_FORMULA, "'$0") for column in found if column.item()
+    )
+
+
 def _csv(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     import polars as pl
 
-    defused = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
-    for place, frame in enumerate(map(_flat, frames)):
+    def add(frame: pl.DataFrame) -> None:
+        text = io.BytesIO()
+        _defused(_flat(frame)).write_csv(text, include_header=False)
+        file.write(text.getbuffer())
+
+    for first in islice(frames, 1):
         # A header may be a user's, or a registry's, so it is written as a row is.
-        header = [] if place else [pl.DataFrame([frame.columns], orient="row")]
-        for part in (*header, frame):
-            file.write(part.with_columns(defused).write_csv(include_header=False).encode())
+        header = pl.DataFrame([first.columns], orient="row")
+        background.each(add, chain([header, first], frames))
 
 
 def _jsonl(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     """Lists and extras are JSON already, so they are spliced in rather than quoted."""
     import polars as pl
 
-    for frame in frames:
+    def add(frame: pl.DataFrame) -> None:
         nested = json_columns(frame)
         line = pl.concat_str(
             pl.struct(pl.exclude(nested)).struct.json_encode().str.head(-1),
             *(pl.lit(f',"{name}":') + pl.col(name).fill_null("null") for name in nested),
             pl.lit("}\n"),
         )
-        file.write(frame.select(line.str.join()).item().encode())
+        file.write(frame.select(line.str.join().cast(pl.Binary)).item())
+
+    background.each(add, frames)
 
 
 def _parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    """Polars cannot add to a Parquet file, so the frames wait on disk instead of in memory."""
     import polars as pl
 
-    pl.concat(frames).write_parquet(file)
+    with TemporaryDirectory() as folder:
+
+        def kept(numbered: tuple[int, pl.DataFrame]) -> Path:
+            path = Path(folder, f"{numbered[0]}.arrow")
+            numbered[1].write_ipc(path)
+            return path
+
+        parts = list(background.mapped(kept, enumerate(frames)))
+        pl.scan_ipc(parts, glob=False).sink_parquet(file)
 
 
 def _xlsx(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
