@@ -67,7 +67,7 @@ def terminal(tmp_path_factory):
 
 
 def test_the_tutorial_does_what_it_says(terminal):
-    for block in examples("docs/plugins/tutorial.md"):
+    for block in examples("docs/plugins/README.md"):
         if block.language == "console":
             block.type_into(terminal)
         else:
@@ -77,7 +77,8 @@ def test_the_tutorial_does_what_it_says(terminal):
 
 def test_a_new_plugin_passes_the_tests_and_has_the_metadata_that_the_guide_shows(terminal, lite):
     lite.write(HARBOUR, "harbour.csv")
-    terminal("set -e\n" + example("docs/plugins/README.md", "new-plugin"))
+    terminal("ebisu new-plugin country_harbour --from harbour.csv")
+    terminal("pip install --no-deps -e ./country_harbour")
     shown = example("docs/plugins/publishing.md", "[options]").splitlines()
     assert set(shown) <= set(Path("country_harbour/setup.cfg").read_text().splitlines())
 
@@ -86,9 +87,7 @@ def test_a_new_plugin_passes_the_tests_and_has_the_metadata_that_the_guide_shows
         sheet = book.add_worksheet("Active")
         for number, line in enumerate(HARBOUR.splitlines()):
             sheet.write_row(number, 0, line.split(","))
-    tests = "\n".join(
-        block.text for block in examples("docs/plugins/testing.md", "country_harbour")
-    )
+    tests = "\n".join(block.text for block in examples("docs/plugins/publishing.md", "```python"))
     assert " passed" in terminal(f"pytest {lite.write(tests, 'test_shown.py')}")
 
 
@@ -105,14 +104,14 @@ def test_each_example_reads_the_file_shown_with_it(lite, code, text):
     ("fetch", "path"),
     [
         ("", "/all"),
-        (example("docs/downloads.md", "yield download(source, latest)"), "/index"),
-        (example("docs/downloads.md", "next_page=following"), "/paged"),
-        (example("docs/downloads.md", "client.post("), "/"),
+        (example("docs/plugins/fetching.md", "yield download(source, latest)"), "/index"),
+        (example("docs/plugins/fetching.md", "next_page=following"), "/paged"),
+        (example("docs/plugins/fetching.md", "client.post("), "/"),
     ],
     ids=["hooks", "download", "json_pages", "http_client"],
 )
 def test_each_example_of_fetch_downloads_only_when_asked(lite, fetch, path):
-    whole = example("docs/plugins/hooks.md", "def fetch(")
+    whole = example("docs/plugins/fetching.md", "the Example API")
     lite.install("example", f"from ebisu_core import download, http_client\n{whole}{fetch}")
     lite.configure({"a": {"plugin": "example"}})
     assert lite.json("run", "--source", "a")[0]["status"] == "skipped"

@@ -42,7 +42,7 @@ class Registry:
 @pytest.fixture
 def registry(project):
     with serving() as site:
-        project.install("incremental", example("docs/plugins/incremental.md", "def fetch("))
+        project.install("incremental", example("docs/plugins/fetching.md", "is_delta=True"))
         quick = {"url": f"{site.url}/v1/", "download": {"retries": 0, "rate": 1000}}
         project.configure({"a": {"plugin": "incremental"} | quick})
         registry = Registry(site)

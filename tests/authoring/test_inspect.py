@@ -139,8 +139,8 @@ def test_a_convention_that_nothing_proves_is_asked_for_and_never_guessed(lite, c
 
 
 def test_the_manual_shows_the_entry_that_is_printed(lite):
-    path = lite.write(blocks(ROOT / "docs/inspect.md")[0].text, "harbour_2025-03-01.csv")
-    assert lite.json("inspect", path)["yaml"] == example("docs/inspect.md", "```yaml")
+    path = lite.write(blocks(ROOT / "docs/adding-a-list.md")[0].text, "harbour_2025-03-01.csv")
+    assert lite.json("inspect", path)["yaml"] == example("docs/adding-a-list.md", "harbour:")
 
 
 def test_headers_need_not_be_english(lite):

@@ -82,7 +82,7 @@ def test_one_command_installs_every_source_from_a_git_url(repository, terminal):
 
 
 def test_the_other_ways_to_install_give_every_plugin(clone, terminal):
-    for block in examples("docs/plugins/publishing.md", "# from a "):
+    for block in examples("docs/operations.md", "# from a "):
         terminal("set -e\n" + block.text.replace("URL", clone.as_uri()))
         assert versions(terminal) == dict.fromkeys([*PLUGINS, "table"], __version__)
         terminal("pip uninstall -y ebisu-core")
@@ -90,7 +90,7 @@ def test_the_other_ways_to_install_give_every_plugin(clone, terminal):
 
 def test_the_extras_install_from_a_git_url(repository):
     """Tried in the tests' own environment, which has their libraries."""
-    command = example("docs/plugins/publishing.md", "[alerts,web]").strip()
+    command = example("docs/operations.md", "[alerts,web]").strip()
     command = command.replace("URL", repository.as_uri())
     printed = shell(f"{sys.executable} -m {command} --dry-run", env=os.environ | OFFLINE)
     assert {"apprise", "fastapi"} <= set(re.findall(r"already satisfied: (\w+)", printed))

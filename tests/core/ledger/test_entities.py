@@ -11,7 +11,22 @@ from support import fleet, imo
 from support.fleet import TABLE
 from support.manual import matching
 
-FOOTBALL = yaml.safe_load(matching("docs/entities.md", "player_season")[0].text)["sources"]
+FOOTBALL = {
+    "teams": {
+        "plugin": "table",
+        "entity": "team",
+        "columns": {"code": "Team", "name": "Name", "owner": "Owner"},
+        "key": "code",
+    },
+    "players": {
+        "plugin": "table",
+        "entity": "player",
+        "columns": {"id": "Player", "name": "Name", "flag": "Country", "status": "Status"},
+        "extras": {"born": {"column": "Born", "kind": "date"}},
+        "key": "id",
+    },
+    **yaml.safe_load(matching("docs/adding-a-list.md", "player_season")[0].text)["sources"],
+}
 JANUARY, FEBRUARY = "2025-01-01", "2025-02-01"
 
 

@@ -109,8 +109,8 @@ def test_a_backup_restores_each_database(lite, postgres_server, tmp_path, monkey
         for project in (lite, original):
             project.load(fleet(), "2025-01-01")
         before = lite.vessels(), original.vessels()
-        follow(example("docs/guarantees.md", "pg_dump"), shlex.quote(first))
+        follow(example("docs/operations.md", "pg_dump"), shlex.quote(first))
         lite.load(fleet(21), "2025-02-01")
-        follow(example("docs/guarantees.md", "pg_restore"), shlex.quote(second))
+        follow(example("docs/operations.md", "pg_restore"), shlex.quote(second))
         assert (lite.vessels(), restored.vessels()) == before
         restored.cli("verify")
