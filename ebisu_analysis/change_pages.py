@@ -1,7 +1,7 @@
 """The change log for a reader: newest first, page by page, and counted over time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import TypedDict
@@ -12,6 +12,7 @@ from ebisu_analysis.paging import Page, Paging
 from ebisu_core.queries.changes import CitedChange, with_evidence
 from ebisu_core.queries.typed import Day, grouped, joined, rows, where
 from ebisu_core.store.dialects import dialect_of
+from ebisu_core.vessels.risk import HIGH
 
 #: The fields that say who a vessel is and how it stands. A short account shows only these.
 TELLING = ("name", "imo", "flag", "call_sign", "mmsi", "owner", "operator", "status", "listings")
@@ -19,10 +20,8 @@ TELLING = ("name", "imo", "flag", "call_sign", "mmsi", "owner", "operator", "sta
 _PART = 10_000
 
 
-class Tallied(TypedDict):
+class _Held(TypedDict):
     batch_id: int
-    change_type: str
-    risk_score: float
     changes: int
 
 
@@ -48,9 +47,6 @@ class _Id(TypedDict):
     change_id: int
 
 
-Tally = Callable[[Connection], list[Tallied]]
-
-
 @dataclass(frozen=True)
 class Filter:
     source: str | None = None
@@ -62,31 +58,12 @@ class Filter:
     batch_id: int | None = None
 
 
-def tally(connection: Connection, vessel_ids: list[int] | None = None) -> list[Tallied]:
-    """How many `changes` each batch has of each type and score: all that a filter can ask."""
-    conditions = {
-        "retraction_id IS NULL": True,
-        dialect_of(connection).among_ids.format("vessel_id", ":vessel_ids"): vessel_ids,
-    }
-    # `+ 0` keeps a planner from walking the index of batches to save itself a sort.
-    return rows(
-        connection,
-        Tallied,
-        f"""SELECT batch_id + 0 AS batch_id, change_type, risk_score, count(*) AS changes
-        FROM vessel_changes {where(conditions)} GROUP BY 1, 2, 3""",
-        vessel_ids=joined(vessel_ids),
-    )
-
-
-def newest(
-    connection: Connection, wanted: Filter, paging: Paging, whole_tally: Tally = tally
-) -> Page[CitedChange]:
+def newest(connection: Connection, wanted: Filter, paging: Paging) -> Page[CitedChange]:
     """The newest data date first, and within it the riskiest.
 
-    Only the dates that the page falls on are sorted, so it costs the same however long the log
-    is. A filter on risk needs the `tally` of the whole log, which a caller may have at hand.
+    Only the dates that the page falls on are sorted, so it costs the same however long the log is.
     """
-    dates = _counted_dates(connection, wanted, whole_tally)
+    dates = _counted_dates(connection, wanted)
     total = sum(held for _, held in dates)
     size = paging.size or total
     skipped = (paging.page - 1) * size
@@ -101,35 +78,36 @@ def newest(
 def newest_in_parts(connection: Connection, wanted: Filter) -> Iterator[list[CitedChange]]:
     """All the same changes, without holding them all. The first part is empty."""
     yield []
-    for batch_ids, held in _counted_dates(connection, wanted, tally):
+    for batch_ids, held in _counted_dates(connection, wanted):
         ids = _riskiest(connection, wanted, batch_ids, held)
         for start in range(0, len(ids), _PART):
             yield _in_order(connection, ids[start : start + _PART])
 
 
-def _counted_dates(
-    connection: Connection, wanted: Filter, whole_tally: Tally
-) -> list[tuple[list[int], int]]:
+def _counted_dates(connection: Connection, wanted: Filter) -> list[tuple[list[int], int]]:
     """For each data date, newest first: the batches with wanted changes, and how many those are."""
     batches = _batches(connection, wanted)
-    counts: Counter[tuple[int, str]] = Counter()
-    if wanted.min_risk or wanted.vessel_ids is not None:
-        vessel_ids, min_risk = wanted.vessel_ids, wanted.min_risk or 0
-        for row in whole_tally(connection) if vessel_ids is None else tally(connection, vessel_ids):
-            if row["risk_score"] >= min_risk:
-                counts[row["batch_id"], row["change_type"]] += row["changes"]
-    else:
-        for batch in batches:
-            counts[batch["batch_id"], "NEW"] = batch["new"]
-            counts[batch["batch_id"], "UPDATED"] = batch["updated"]
-            counts[batch["batch_id"], "REMOVED"] = batch["removed"]
-    held: Counter[int] = Counter()
-    for (batch_id, change_type), changes in counts.items():
-        if wanted.change_type in (None, change_type):
-            held[batch_id] += changes
+    held = _held(connection, wanted, batches)
     dates = grouped((b for b in reversed(batches) if held[b["batch_id"]]), lambda b: b["data_date"])
     by_date = ([batch["batch_id"] for batch in group] for group in dates.values())
     return [(batch_ids, sum(held[key] for key in batch_ids)) for batch_ids in by_date]
+
+
+def _held(connection: Connection, wanted: Filter, batches: list[_Batch]) -> Counter[int]:
+    """How many wanted changes each batch has. Its own counts answer the usual filters."""
+    if wanted.vessel_ids is None and not wanted.min_risk:
+        return Counter({b["batch_id"]: _of_type(b, wanted.change_type) for b in batches})
+    if wanted.vessel_ids is None and wanted.min_risk == HIGH and not wanted.change_type:
+        return Counter({b["batch_id"]: b["high_risk"] for b in batches})
+    batch_ids = [b["batch_id"] for b in batches if b["high_risk"] or (wanted.min_risk or 0) < HIGH]
+    changes, values = _changes(connection, wanted, batch_ids)
+    query = f"SELECT batch_id, count(*) AS changes FROM {changes} GROUP BY batch_id"
+    return Counter({r["batch_id"]: r["changes"] for r in rows(connection, _Held, query, **values)})
+
+
+def _of_type(batch: _Batch, change_type: str | None) -> int:
+    counts = {"NEW": batch["new"], "UPDATED": batch["updated"], "REMOVED": batch["removed"]}
+    return counts[change_type] if change_type else sum(counts.values())
 
 
 def _batches(connection: Connection, wanted: Filter) -> list[_Batch]:
@@ -160,6 +138,17 @@ def _batches(connection: Connection, wanted: Filter) -> list[_Batch]:
 def _riskiest(
     connection: Connection, wanted: Filter, batch_ids: list[int], size: int, skipped: int = 0
 ) -> list[int]:
+    changes, values = _changes(connection, wanted, batch_ids)
+    query = f"""SELECT change_id FROM {changes}
+        ORDER BY risk_score DESC, change_id LIMIT :size OFFSET :skipped"""
+    found = rows(connection, _Id, query, size=size, skipped=skipped, **values)
+    return [row["change_id"] for row in found]
+
+
+def _changes(
+    connection: Connection, wanted: Filter, batch_ids: list[int]
+) -> tuple[str, dict[str, object]]:
+    """SQL, with its values, for the wanted changes of these batches."""
     among_ids = dialect_of(connection).among_ids
     # A few vessels have fewer changes than any batch, and `+ 0` keeps a planner to their index.
     batch = "batch_id" if wanted.vessel_ids is None else "batch_id + 0"
@@ -170,19 +159,12 @@ def _riskiest(
         "change_type = :change_type": wanted.change_type,
         "risk_score >= :min_risk": wanted.min_risk,
     }
-    found = rows(
-        connection,
-        _Id,
-        f"""SELECT change_id FROM vessel_changes {where(conditions)}
-        ORDER BY risk_score DESC, change_id LIMIT :size OFFSET :skipped""",
-        batch_ids=joined(batch_ids),
-        vessel_ids=joined(wanted.vessel_ids),
-        change_type=wanted.change_type,
-        min_risk=wanted.min_risk,
-        size=size,
-        skipped=skipped,
-    )
-    return [row["change_id"] for row in found]
+    return f"vessel_changes {where(conditions)}", {
+        "batch_ids": joined(batch_ids),
+        "vessel_ids": joined(wanted.vessel_ids),
+        "change_type": wanted.change_type,
+        "min_risk": wanted.min_risk,
+    }
 
 
 def _in_order(connection: Connection, change_ids: list[int]) -> list[CitedChange]:

@@ -1,6 +1,6 @@
 """The vessels behind a count of confirmations, or of the identities that two sources share."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypedDict
 
 from sqlalchemy import Connection
@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 from ebisu_analysis import reports, vessels
 from ebisu_analysis.paging import Page, Paging
 from ebisu_analysis.versions import Versions
-from ebisu_core.queries import confirmations, hulls
-from ebisu_core.queries.typed import grouped, rows, rows_for
+from ebisu_core.queries import hulls
+from ebisu_core.queries.findings import identities
+from ebisu_core.queries.typed import grouped, rows_for
 
 
 class _Reported(TypedDict):
@@ -20,7 +21,7 @@ class _Reported(TypedDict):
     vessel_id: int
 
 
-class Identity(NamedTuple):
+class _Identity(NamedTuple):
     """A name, a flag and an IMO number, and who reports them now."""
 
     #: Sources of one origin confirm as one.
@@ -34,50 +35,49 @@ class Confirmed(TypedDict):
     vessels: list[vessels.Brief]
 
 
-_SELECT = f"SELECT {', '.join(_Reported.__annotations__)} FROM current_identities WHERE name_key IN"
+def shared(connection: Connection, sources: Collection[str], paging: Paging) -> Page[Confirmed]:
+    """Those of several sources, of which `sources` are some. The best confirmed come first."""
+    every = identities.ranked(connection, sources=sources)
+    shown = _identities(connection, dict(every[paging.part].select("identity", "name_key").rows()))
+    return paging.of(_described(connection, shown), len(every))
 
 
-def shared(connection: Connection) -> list[Identity]:
-    """Those that several sources report, the best confirmed first."""
-    names = confirmations.in_several_sources(connection, "name_key")
-    found = _identities(rows(connection, _Reported, f"{_SELECT} ({names})"))
-    return [identity for identity in found if len(identity.sources) > 1]
-
-
-def of_hull(connection: Connection, given: str) -> list[Identity]:
+def of_hull(
+    connection: Connection, given: str, sources: Collection[str], paging: Paging
+) -> Page[Confirmed]:
+    """Those of a hull that all of `sources` report."""
     found = reports.find(
         connection, Versions.on(connection), "hull_id", [hulls.hull_of(connection, given)]
     )
     names = {r["vessel_key_hash"]: r["name_key"] for r in found if r["is_current"]}
-    namesakes = rows_for(connection, _Reported, f"{_SELECT} :keys", names.values())
-    return _identities(row for row in namesakes if row["vessel_key_hash"] in names)
+    every = [one for one in _identities(connection, names) if one.sources.issuperset(sources)]
+    return paging.of(_described(connection, paging.cut(every)), len(every))
 
 
-def page(
-    connection: Connection, found: list[Identity], sources: Collection[str], paging: Paging
-) -> Page[Confirmed]:
-    """Those that all of `sources` report."""
-    chosen = [identity for identity in found if identity.sources.issuperset(sources)]
-    shown = paging.cut(chosen)
+def _described(connection: Connection, shown: list[_Identity]) -> list[Confirmed]:
     known = vessels.with_ids(connection, (key for one in shown for key in one.vessel_ids))
-    described = [
+    return [
         Confirmed(
             confirmation_count=identity.origins,
             vessels=[vessels.brief(known[key]) for key in identity.vessel_ids],
         )
         for identity in shown
     ]
-    return paging.of(described, len(chosen))
 
 
-def _identities(found: Iterable[_Reported]) -> list[Identity]:
+def _identities(connection: Connection, names: Mapping[str | None, str | None]) -> list[_Identity]:
+    """`names` has the `name_key` of each `vessel_key_hash` that is wanted."""
+    columns = ", ".join(_Reported.__annotations__)
+    query = f"SELECT {columns} FROM current_identities WHERE name_key IN :keys"
+    namesakes = rows_for(connection, _Reported, query, names.values())
+    found = (row for row in namesakes if row["vessel_key_hash"] in names)
     by_name = sorted(found, key=lambda row: (row["name"], row["vessel_key_hash"]))
-    identities = (
-        Identity(
+    every = (
+        _Identity(
             len({row["origin"] for row in own}),
             frozenset(row["source"] for row in own),
             sorted({row["vessel_id"] for row in own}),
         )
         for own in grouped(by_name, lambda row: row["vessel_key_hash"]).values()
     )
-    return sorted(identities, key=lambda identity: -identity.origins)
+    return sorted(every, key=lambda identity: -identity.origins)

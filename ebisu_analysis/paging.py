@@ -22,9 +22,14 @@ class Paging:
     page: int = 1
     size: int | None = None
 
+    @property
+    def part(self) -> slice:
+        if self.size:
+            return slice((self.page - 1) * self.size, self.page * self.size)
+        return slice(0, None if self.page == 1 else 0)
+
     def cut(self, everything: Sequence[Item]) -> list[Item]:
-        size = self.size or len(everything)
-        return list(everything[(self.page - 1) * size : self.page * size])
+        return list(everything[self.part])
 
     def window(self, total: int) -> dict[str, int]:
         """The values for `LIMIT :size OFFSET :skipped`."""

@@ -8,20 +8,9 @@ import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_core.queries import batches
-from ebisu_core.queries.confirmations import in_several_sources
+from ebisu_core.queries.findings import shared_imos
 from ebisu_core.queries.typed import Day, grouped, rows
-from ebisu_core.store import bulk
-from ebisu_core.store.tables import BLOCK, end_of
-
-_SPANS = pl.Schema(
-    {
-        "source_id": pl.Int64,
-        "imo": pl.String,
-        "identity": pl.String,
-        "since": pl.Int64,
-        "until": pl.Int64,
-    }
-)
+from ebisu_core.store.tables import end_of
 
 
 class _Agreement(TypedDict):
@@ -54,7 +43,7 @@ def over_time(connection: Connection, source: str | None = None, last: int = 12)
     """A row for each of the `last` batches of each source, oldest first."""
     of_vessels = (b for b in batches.standing(connection, source) if b["entity"] == "vessel")
     histories = grouped(of_vessels, lambda batch: batch["source"])
-    shared, origins = _shared_hulls(connection), _origins(connection)
+    shared, origins = shared_imos.current_sample(connection), _origins(connection)
     return [
         {
             "source": batch["source"],
@@ -77,10 +66,10 @@ def over_time(connection: Connection, source: str | None = None, last: int = 12)
     ]
 
 
-def compared(connection: Connection, batch: batches.Batch) -> dict[str, bool]:
-    """The IMO numbers behind a batch's agreement, and whether each agrees. The others are first."""
-    found = _compared(batch, _shared_hulls(connection), _origins(connection))
-    return dict(found.sort("agrees", "imo").iter_rows())
+def compared(connection: Connection, batch: batches.Batch) -> pl.DataFrame:
+    """Each `imo` behind a batch's agreement, and whether it `agrees`. The others are first."""
+    found = _compared(batch, shared_imos.current(connection), _origins(connection))
+    return found.sort("agrees", "imo").select(pl.col("imo").cast(pl.String).str.zfill(7), "agrees")
 
 
 def _origins(connection: Connection) -> dict[int, str]:
@@ -88,17 +77,12 @@ def _origins(connection: Connection) -> dict[int, str]:
     return {row["source_id"]: row["origin"] for row in sources}
 
 
-def _shared_hulls(connection: Connection) -> pl.DataFrame:
-    """Each span of each identity whose IMO number several sources have, or had."""
-    query = f"""SELECT f.report_id / {BLOCK}, f.imo, f.vessel_key_hash, p.since, p.until
-        FROM report_fields f JOIN report_spans p ON p.report_id = f.report_id
-        WHERE f.imo IN ({in_several_sources(connection, "imo")})"""
-    return bulk.query(connection, query, _SPANS).drop_nulls("identity")
-
-
-def _agreement(batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, str]) -> _Agreement:
-    agrees = _compared(batch, spans, origins)["agrees"]
-    return {"hulls_compared": len(agrees), "agreement": _share(int(agrees.sum()), len(agrees))}
+def _agreement(
+    batch: batches.Batch, sample: pl.DataFrame, origins: Mapping[int, str]
+) -> _Agreement:
+    found = _compared(batch, sample, origins)
+    hulls, agreeing = int(found["weight"].sum()), int(found["weight"].filter(found["agrees"]).sum())
+    return {"hulls_compared": hulls, "agreement": _share(agreeing, hulls)}
 
 
 def _compared(
@@ -106,17 +90,20 @@ def _compared(
 ) -> pl.DataFrame:
     """Its hulls that other origins had on its data date, and whether one had their identity."""
 
-    def standing(source_ids: list[int], moment: int) -> pl.DataFrame:
-        lasted = (pl.col("until") > moment).fill_null(True)
-        return spans.filter(
-            pl.col("source_id").is_in(source_ids), pl.col("since") <= moment, lasted
-        )
+    def standing(moment: int) -> pl.Expr:
+        return (pl.col("since") <= moment) & (pl.col("until") > moment).fill_null(True)
 
     others = [key for key, origin in origins.items() if origin != origins[batch["source_id"]]]
-    ours = standing([batch["source_id"]], batch["moment"])
-    theirs = standing(others, end_of(date.fromisoformat(batch["data_date"])))
-    judged = ours.with_columns(agrees=pl.col("identity").is_in(theirs["identity"].implode()))
-    return judged.join(theirs, on="imo", how="semi").group_by("imo").agg(pl.any("agrees"))
+    ours = spans.filter(source_id=batch["source_id"]).filter(standing(batch["moment"]))
+    theirs = spans.filter(_is_among("imo", ours)).filter(
+        pl.col("source_id").is_in(others), standing(end_of(date.fromisoformat(batch["data_date"])))
+    )
+    judged = ours.with_columns(agrees=_is_among("identity", theirs))
+    return judged.filter(_is_among("imo", theirs)).sort("agrees").unique("imo", keep="last")
+
+
+def _is_among(column: str, spans: pl.DataFrame) -> pl.Expr:
+    return pl.col(column).is_in(spans[column].implode())
 
 
 def _share(part: int, whole: int) -> float | None:

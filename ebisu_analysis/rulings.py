@@ -9,6 +9,7 @@ from ebisu_analysis import vessels
 from ebisu_analysis.paging import ALL, Page, Paging
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries import hulls
+from ebisu_core.queries.findings import upkeep
 from ebisu_core.store import hull_members, membership
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
@@ -79,6 +80,7 @@ def rule(
     values = {"one": one, "other": other, "is_same": is_same, "reason": reason}
     connection.execute(insert(table_of(Ruling)).values(**values, created_at=now()))
     membership.after_ruling(connection, [one, other])
+    upkeep.after_ruling(connection)
     if _broken(connection) - broken:
         raise ConfigError(
             f"that contradicts your earlier rulings on {one} and {other}, or on their hulls. "
@@ -94,6 +96,7 @@ def withdraw(connection: Connection, ruling_id: int) -> None:
     table = table_of(Ruling)
     connection.execute(delete(table).where(table.c.ruling_id == ruling_id))
     membership.after_ruling(connection, [ruled.one, ruled.other])
+    upkeep.after_ruling(connection)
 
 
 def _broken(connection: Connection) -> set[int]:

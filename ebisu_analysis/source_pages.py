@@ -90,8 +90,8 @@ def problem_rows(
 
 def compared(connection: Connection, batch: Batch, paging: Paging) -> Page[Compared]:
     """The hulls behind a batch's agreement, those that disagree first."""
-    agrees = quality.compared(connection, batch)
-    shown = paging.cut(list(agrees))
+    every = quality.compared(connection, batch)
+    shown = dict(every[paging.part].rows())
     versions = Versions.on(connection, date.fromisoformat(batch["data_date"]))
 
     def stood(report: reports.Report) -> bool:
@@ -102,8 +102,8 @@ def compared(connection: Connection, batch: Batch, paging: Paging) -> Page[Compa
     found = grouped(
         filter(stood, reports.find(connection, versions, "imo", shown)), lambda r: r["imo"]
     )
-    described = [Compared(imo=imo, agrees=agrees[imo], reports=found[imo]) for imo in shown]
-    return paging.of(described, len(agrees))
+    described = [Compared(imo=imo, agrees=shown[imo], reports=found[imo]) for imo in shown]
+    return paging.of(described, len(every))
 
 
 def runs(connection: Connection, source: str, paging: Paging) -> Page[Run]:

@@ -7,7 +7,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
-from ebisu_analysis import change_pages, conflicts, dossier, notebook, owners, screening, search
+from ebisu_analysis import (
+    change_pages,
+    conflicts,
+    dossier,
+    notebook,
+    owners,
+    quality,
+    screening,
+    search,
+)
 from ebisu_analysis.paging import Item, Page
 from ebisu_analysis.quality import Quality
 from ebisu_analysis.standing import Verdict
@@ -23,9 +32,13 @@ from ebisu_analysis.web.parameters import (
     TheSite,
 )
 from ebisu_analysis.web.schemas import Documented
-from ebisu_core.queries import feed, hulls, status
+from ebisu_core.queries import confirmations, feed, hulls, status
 from ebisu_core.queries.changes import CitedChange
 from ebisu_core.queries.confirmations import Overlap
+from ebisu_core.queries.findings import totals
+
+#: The web view charts this many batches of each source.
+BATCHES = 36
 
 router = APIRouter(prefix="/api", route_class=Documented)
 
@@ -61,21 +74,21 @@ def source_health(site: TheSite) -> list[status.Health]:
 def source_quality(site: TheSite, source: Source = None) -> list[Quality]:
     """Completeness, problems and agreement with other sources, for the latest batches."""
     with site.reading(source) as connection:
-        return [batch for batch in site.quality(connection) if source in (None, batch["source"])]
+        return quality.over_time(connection, source, BATCHES)
 
 
 @router.get("/overlaps")
 def overlaps(site: TheSite) -> list[Overlap]:
     """How many identities each pair of sources shares."""
     with site.reading() as connection:
-        return site.overlaps(connection)
+        return confirmations.overlaps(totals.current(connection))
 
 
 @router.get("/changes")
 def change_log(site: TheSite, wanted: ChangeFilter, paging: Paged) -> Page[CitedChange]:
     """Changes, the newest data date first, and within it the riskiest."""
     with site.reading() as connection:
-        return change_pages.newest(connection, wanted, paging, site.tally)
+        return change_pages.newest(connection, wanted, paging)
 
 
 @router.get("/changes/over-time")
@@ -138,7 +151,7 @@ def conflict_list(
 ) -> Page[conflicts.Described]:
     """Vessels in force that cannot all be right, the gravest kind first."""
     with site.reading(source) as connection:
-        found = site.conflicts(connection)
+        found = conflicts.everywhere(connection)
         return conflicts.page(connection, found, paging, kind=kind, source=source)
 
 

@@ -45,8 +45,7 @@ def create_app(ebisu: Ebisu, hosts: Iterable[str] = (), *, can_edit: bool = Fals
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         compile_templates()
-        with site.kept_warm():
-            yield
+        yield
 
     app = FastAPI(
         title="Ebisu",

@@ -52,7 +52,8 @@ def conflict_list(
 ) -> Response:
     """A line for each vessel of each conflict."""
     with site.reading(source) as connection:
-        found = conflicts.page(connection, site.conflicts(connection), kind=kind, source=source)
+        every = conflicts.everywhere(connection)
+        found = conflicts.page(connection, every, kind=kind, source=source)
     return _download("conflicts", format, [sheets.conflicts(found.items)])
 
 

@@ -25,6 +25,7 @@ from ebisu_analysis.web.parameters import (
     Day,
     Hull,
     InForce,
+    Kind,
     Leads,
     Paged,
     Source,
@@ -132,8 +133,10 @@ def confirmations(
 ) -> Response:
     both = list(filter(None, (source, other)))
     with site.reading(*both) as connection:
-        every = identities.of_hull(connection, hull) if hull else site.identities(connection)
-        found = identities.page(connection, every, both, paging)
+        if hull:
+            found = identities.of_hull(connection, hull, both, paging)
+        else:
+            found = identities.shared(connection, both, paging)
     return render(request, "confirmations", found=found, sources=sources, both=both, hull=hull)
 
 
@@ -142,11 +145,14 @@ def conflict_list(
     request: Request,
     site: TheSite,
     sources: Names,
-    found: Annotated[Page[object], Depends(api.conflict_list)],
+    paging: Paged,
+    kind: Kind = None,
     source: Source = None,
 ) -> Response:
-    with site.reading() as connection:
-        counts = conflicts.by_kind(site.conflicts(connection), source)
+    with site.reading(source) as connection:
+        every = conflicts.everywhere(connection)
+        found = conflicts.page(connection, every, paging, kind=kind, source=source)
+    counts = conflicts.by_kind(every, source)
     return render(request, "conflicts", found=found, counts=counts, sources=sources)
 
 

@@ -1,17 +1,16 @@
-"""What every request shares: the project, and the answers that take a whole database to find."""
+"""What every request shares: the project, and what is known of the listed hulls."""
 
-import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Lock
 from typing import TypedDict, TypeVar, cast
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import change_pages, conflicts, identities, quality, screening, verdicts
+from ebisu_analysis import screening, verdicts
 from ebisu_analysis.matcher import Listed
 from ebisu_analysis.screening import PartyHit
 from ebisu_analysis.standing import Verdict
@@ -19,17 +18,12 @@ from ebisu_analysis.versions import Versions, fingerprint
 from ebisu_core.api import Ebisu
 from ebisu_core.config import load_config
 from ebisu_core.errors import EbisuError
-from ebisu_core.queries import confirmations, status
+from ebisu_core.queries import status
 from ebisu_core.store.dialects import waiting
-
-log = logging.getLogger("ebisu")
 
 Answer = TypeVar("Answer")
 
-#: The web view charts this many batches of each source.
-BATCHES = 36
 _MOST_ANSWERS = 32
-_SECONDS_BETWEEN_LOOKS = 5
 
 
 class _OfHull(TypedDict):
@@ -75,25 +69,8 @@ class Site:
             connection, Versions.on(connection), hull_ids, self.listed(connection)
         )
 
-    def identities(self, connection: Connection) -> list[identities.Identity]:
-        return self._kept(connection, "identities", lambda: identities.shared(connection))
-
     def listed(self, connection: Connection) -> Listed:
         return self._kept(connection, "listed", lambda: Listed(connection, Versions.on(connection)))
-
-    def overlaps(self, connection: Connection) -> list[confirmations.Overlap]:
-        return self._kept(connection, "overlaps", lambda: confirmations.overlaps(connection))
-
-    def tally(self, connection: Connection) -> list[change_pages.Tallied]:
-        return self._kept(connection, "tally", lambda: change_pages.tally(connection))
-
-    def conflicts(self, connection: Connection) -> list[conflicts.Conflict]:
-        return self._kept(connection, "conflicts", lambda: conflicts.everywhere(connection))
-
-    def quality(self, connection: Connection) -> list[quality.Quality]:
-        return self._kept(
-            connection, "quality", lambda: quality.over_time(connection, last=BATCHES)
-        )
 
     def screening(
         self, connection: Connection, day: date | None = None, *, leads: bool = False
@@ -113,25 +90,6 @@ class Site:
             lambda: find(connection, Versions.on(connection, day, self.config)),
         )
 
-    @contextmanager
-    def kept_warm(self) -> Iterator[None]:
-        """Finds those answers at the start and after each import, before a page asks for them."""
-        stopped = Event()
-
-        def keep_warm() -> None:
-            while not stopped.is_set():
-                try:
-                    self._warm()
-                except EbisuError as error:
-                    log.debug("%s", error)  # The next page to need the database will say so.
-                stopped.wait(_SECONDS_BETWEEN_LOOKS)
-
-        Thread(target=keep_warm, daemon=True).start()
-        try:
-            yield
-        finally:
-            stopped.set()
-
     def _follow_settings(self) -> None:
         """Takes up an edit of sources.yaml, but for its database."""
         with self._lock:
@@ -141,17 +99,6 @@ class Site:
                     self.config, self.settings_fault = load_config(self.config.path), None
                 except EbisuError as error:
                     self.settings_fault = str(error)
-
-    def _warm(self) -> None:
-        with self.reading() as connection:
-            self.listed(connection)
-            self.screening(connection)
-            self.tally(connection)
-            self.overlaps(connection)
-            self.conflicts(connection)
-            self.quality(connection)
-            self.screening(connection, leads=True)
-            self.owner_leads(connection)
 
     def _kept(
         self, connection: Connection, question: Hashable, find: Callable[[], Answer]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from ebisu_analysis import source_pages
+from ebisu_analysis import quality, source_pages
 from ebisu_analysis.paging import Paging
 from ebisu_analysis.web import api, drawing
 from ebisu_analysis.web.parameters import Paged, TheSite
@@ -27,7 +27,8 @@ Batch = Annotated[batches.Batch, Depends(_batch)]
 
 @router.get("")
 def source_list(request: Request, site: TheSite) -> Response:
-    current = {batch["source"]: batch for batch in api.source_quality(site) if batch["is_current"]}
+    with site.reading() as connection:
+        current = {batch["source"]: batch for batch in quality.over_time(connection, last=1)}
     return render(request, "sources", sources=api.source_health(site), quality=current)
 
 

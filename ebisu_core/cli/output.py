@@ -38,7 +38,7 @@ def say(text: str = "", *, err: bool = False, bold: bool = False) -> None:
 
 def print_json(document: object) -> None:
     """An iterator is written as a list, item by item, so that its size does not matter."""
-    encode = json.JSONEncoder(default=str).encode
+    encode = json.JSONEncoder(default=str, check_circular=False).encode
     if isinstance(document, Iterator | list):
         sys.stdout.write("[")
         sys.stdout.writelines(
@@ -65,7 +65,10 @@ def show(rows: Iterable[Shown], columns: Columns[Shown], *, as_json: bool, empty
         print_table(rows, columns, empty=empty)
 
 
-def print_table(rows: Iterable[Shown], columns: Columns[Shown], *, empty: str = "") -> None:
+def print_table(
+    rows: Iterable[Shown], columns: Columns[Shown], *, empty: str = "", total: int | None = None
+) -> None:
+    """A caller that knows the `total` need give only the first rows."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -90,7 +93,7 @@ def print_table(rows: Iterable[Shown], columns: Columns[Shown], *, empty: str = 
         table.add_row(*(Text(text, _COLOURS.get(text, "")) for text in map(as_text, line)))
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
     Console(width=width, highlight=False).print(table)
-    if more := sum(1 for _ in remaining):
+    if more := total - len(cells) if total else sum(1 for _ in remaining):
         say(f"... and {more:,} more. Narrow the question, or use --json.")
     return None
 

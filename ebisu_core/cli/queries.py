@@ -16,7 +16,7 @@ from ebisu_core.cli.context import (
     output_option,
     pass_app,
 )
-from ebisu_core.cli.output import Columns, print_json, print_table, say, show
+from ebisu_core.cli.output import MOST_ROWS, Columns, print_json, print_table, say, show
 from ebisu_core.errors import ConfigError
 from ebisu_core.text import count
 
@@ -165,9 +165,13 @@ def confirmations(app: App, min_count: int, imo: str | None, as_json: bool) -> N
     """The vessels that several sources report alike."""
     from ebisu_core.queries import confirmations
 
+    empty = "No confirmations."
     with app.reading() as connection:
+        if min_count > 1 and not (imo or as_json):
+            found, total = confirmations.best(connection, min_count, MOST_ROWS)
+            return print_table(found, tables.CONFIRMATIONS, empty=empty, total=total)
         found = confirmations.confirmed(connection, min_count=min_count, imo=imo)
-    show(found, tables.CONFIRMATIONS, as_json=as_json, empty="No confirmations.")
+    return show(found, tables.CONFIRMATIONS, as_json=as_json, empty=empty)
 
 
 @click.command()

@@ -54,6 +54,7 @@ _SOURCES: Columns[Health] = {
 def status(app: App, check: bool, as_metrics: bool, as_json: bool) -> None:
     """Each source's freshness and quality; confirmations; overlaps."""
     from ebisu_core.queries import confirmations, status
+    from ebisu_core.queries.findings import totals
 
     if as_metrics and as_json:
         raise click.UsageError("choose --prometheus or --json")
@@ -64,8 +65,9 @@ def status(app: App, check: bool, as_metrics: bool, as_json: bool) -> None:
         alerts = status.waiting_alerts(connection)
         report: dict[str, object] = {"sources": sources, "alerts": alerts}
         if not (check or as_metrics):
-            spread = report["confirmations"] = confirmations.distribution(connection)
-            overlaps = report["overlaps"] = confirmations.overlaps(connection)
+            shared = totals.current(connection)
+            spread = report["confirmations"] = confirmations.distribution(connection, shared)
+            overlaps = report["overlaps"] = confirmations.overlaps(shared)
     enabled = [source for source in sources if source["enabled"]]
     troubles = list(_troubles(enabled, alerts if app.ebisu.config.alerts else None))
     if as_json:

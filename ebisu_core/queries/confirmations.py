@@ -6,10 +6,9 @@ from typing import TypedDict
 
 from sqlalchemy import Connection, text
 
+from ebisu_core.queries.findings import totals
 from ebisu_core.queries.typed import rows, rows_for, where
 from ebisu_core.store import views
-from ebisu_core.store.overlaps import overlaps as overlaps_query
-from ebisu_core.store.tables import BLOCK
 
 #: Three independent sources are shown as high confidence.
 LEVELS = {1: "low", 2: "medium"}
@@ -41,11 +40,6 @@ class Overlap(TypedDict):
     shared_vessels: int
 
 
-class _Shared(TypedDict):
-    name_key: str
-    origins: int
-
-
 _SELECT = f"SELECT {', '.join(_Stored.__annotations__)} FROM vessel_identity_confirmations"
 
 
@@ -54,11 +48,22 @@ def confirmed(
 ) -> list[Confirmation]:
     """The best confirmed first."""
     if min_count > 1 and not imo:
-        found = named(connection, (identity["name_key"] for identity in _shared(connection)))
-        return [row for row in found if row["confirmation_count"] >= min_count]
+        return best(connection, min_count)[0]
     conditions = {"confirmation_count >= :min_count": min_count, "imo = :imo": imo}
     query = f"{_SELECT} {where(conditions)}"
     return _ranked(rows(connection, _Stored, query, min_count=min_count, imo=imo))
+
+
+def best(
+    connection: Connection, min_count: int, most: int | None = None
+) -> tuple[list[Confirmation], int]:
+    """The first of those that several origins report, and how many there are in all."""
+    from ebisu_core.queries.findings import identities
+
+    every = identities.ranked(connection, origins=min_count)
+    wanted = set(every["identity"][:most])
+    found = named(connection, every["name_key"][:most])
+    return [row for row in found if row["vessel_key_hash"] in wanted], len(every)
 
 
 def named(connection: Connection, name_keys: Iterable[str | None]) -> list[Confirmation]:
@@ -66,53 +71,22 @@ def named(connection: Connection, name_keys: Iterable[str | None]) -> list[Confi
     return _ranked(rows_for(connection, _Stored, f"{_SELECT} WHERE name_key IN :keys", name_keys))
 
 
-def distribution(connection: Connection) -> list[Spread]:
+def distribution(connection: Connection, shared: totals.Totals) -> list[Spread]:
     """How many identities have each number of sources."""
-    spread = Counter(identity["origins"] for identity in _shared(connection))
-    # SQLite sorts for a GROUP BY, which is three times quicker than its count(DISTINCT).
-    identities = f"""SELECT count(*) FROM (
-        SELECT 1 FROM report_fields f WHERE {views.founds_identity("f")}
-        GROUP BY f.vessel_key_hash) founded"""
-    spread[1] = connection.execute(text(identities)).scalar_one() - spread.total()
+    # Counting those without an identity looks up far fewer spans than counting those with one.
+    identified = f"""SELECT
+        (SELECT count(vessel_id) FROM report_spans WHERE until IS NULL) -
+        (SELECT count(*) FROM report_fields f
+            WHERE CASE WHEN f.vessel_key_hash IS NULL THEN {views.is_current("f")} END)"""
+    spread = Counter(dict(shared["spread"]))
+    spread[1] += connection.execute(text(identified)).scalar_one() - shared["reports"]
     return [{"sources": n, "identities": spread[n]} for n in sorted(+spread)]
 
 
-def overlaps(connection: Connection) -> list[Overlap]:
+def overlaps(shared: totals.Totals) -> list[Overlap]:
     """The largest first."""
-    query = overlaps_query(_under_shared_names(connection))
-    return rows(connection, Overlap, f"{query} ORDER BY shared_vessels DESC, source_1, source_2")
-
-
-def in_several_sources(connection: Connection, column: str) -> str:
-    """SQL for the values of an indexed `column` that reports of several sources have.
-
-    One of those sources is not the largest, so the search starts from the others, and a source
-    of a million reports is reached only through the index.
-    """
-    largest = "SELECT source_id FROM batch_summaries WHERE is_current ORDER BY reports DESC LIMIT 1"
-    first = (connection.scalar(text(largest)) or 0) * BLOCK
-    return f"""
-        SELECT {column} FROM report_fields WHERE {column} IN (
-            SELECT {column} FROM report_fields WHERE report_id BETWEEN 0 AND {first - 1}
-            UNION ALL SELECT {column} FROM report_fields
-            WHERE report_id BETWEEN {first + BLOCK} AND {BLOCK**2})
-        GROUP BY {column} HAVING min(report_id) / {BLOCK} <> max(report_id) / {BLOCK}"""
-
-
-def _shared(connection: Connection) -> list[_Shared]:
-    """The identities that several origins report."""
-    return rows(
-        connection,
-        _Shared,
-        f"""SELECT name_key, count(DISTINCT origin) AS origins
-        FROM {_under_shared_names(connection)}
-        GROUP BY vessel_key_hash, name_key HAVING count(DISTINCT origin) > 1""",
-    )
-
-
-def _under_shared_names(connection: Connection) -> str:
-    """SQL for the identities that can be shared, found without reading the largest source whole."""
-    return f"current_identities WHERE name_key IN ({in_several_sources(connection, 'name_key')})"
+    pairs = sorted(shared["overlaps"], key=lambda pair: -pair[2])
+    return [Overlap(source_1=one, source_2=other, shared_vessels=n) for one, other, n in pairs]
 
 
 def _ranked(found: list[_Stored]) -> list[Confirmation]:

@@ -8,6 +8,7 @@ from ebisu_core import __version__
 from ebisu_core.errors import EbisuError
 from ebisu_core.store import (  # noqa: F401
     analyst_tables,
+    finding_table,
     hull_tables,
     operation_tables,
     party_tables,

@@ -6,17 +6,20 @@ Confirmations are views too, so they always equal a rebuild, and imports need no
 from ebisu_core.store.dialects import Dialect
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import in_force
-from ebisu_core.store.overlaps import overlaps
 from ebisu_core.store.tables import BLOCK, is_vessel
 from ebisu_core.vessels.fields import FIELDS, JSON_FIELDS
 
 
-def founds_identity(fields: str) -> str:
-    """SQL for: a current report whose `vessel_key_hash` is an identity, and joins no other."""
-    return (
-        f"{fields}.vessel_key_hash IS NOT NULL AND {_current_vessel(fields)} IS NOT NULL"
-        f" AND CASE WHEN {fields}.imo IS NULL THEN {_imos_alike(fields)} <> 1 ELSE true END"
-    )
+def identity_of(fields: str) -> str:
+    """SQL for a report's identity: its own or, without an IMO, that of the only IMO like it."""
+    return f"""CASE WHEN {fields}.imo IS NOT NULL THEN {fields}.vessel_key_hash ELSE coalesce((
+        SELECT CASE WHEN min(x.imo) = max(x.imo) THEN min(x.vessel_key_hash) END
+        FROM report_fields x WHERE {_alike("x", fields)} AND x.imo IS NOT NULL AND {is_current("x")}
+    ), {fields}.vessel_key_hash) END"""
+
+
+def is_current(fields: str) -> str:
+    return f"{_current_vessel(fields)} IS NOT NULL"
 
 
 def _current_vessel(fields: str) -> str:
@@ -28,12 +31,6 @@ def _current_vessel(fields: str) -> str:
 
 def _alike(one: str, other: str) -> str:
     return " AND ".join(f"{one}.{c} = {other}.{c}" for c in ("call_sign", "name_key", "flag"))
-
-
-def _imos_alike(fields: str) -> str:
-    return f"""(
-        SELECT count(DISTINCT x.imo) FROM report_fields x
-        WHERE {_alike("x", fields)} AND {_current_vessel("x")} IS NOT NULL)"""
 
 
 def _current_date(sql: Dialect) -> str:
@@ -220,11 +217,9 @@ def _confirmations(sql: Dialect) -> dict[str, str]:
             JOIN report_fields f ON f.report_id = o.report_id
                 OR {_alike("f", "o")} AND f.vessel_key_hash <> o.vessel_key_hash
             LEFT JOIN original_sources_vessels s ON s.source_id = f.report_id / {BLOCK}
-            WHERE {founds_identity("o")} AND CASE
-                WHEN f.report_id = o.report_id THEN true
-                WHEN f.imo IS NULL THEN {_current_vessel("f")} IS NOT NULL
-                    AND {_imos_alike("f")} = 1
-                END""",
+            WHERE {is_current("o")} AND CASE
+                WHEN f.report_id = o.report_id OR f.imo IS NULL AND {is_current("f")}
+                THEN {identity_of("f")} = o.vessel_key_hash END""",
         "vessel_identity_confirmations": f"""
             SELECT vessel_key_hash, imo, min(name) AS vessel_name, flag,
                 count(DISTINCT origin) AS confirmation_count,
@@ -235,5 +230,10 @@ def _confirmations(sql: Dialect) -> dict[str, str]:
                     AS double precision) / 10 AS confidence_score,
                 name_key
             FROM current_identities GROUP BY vessel_key_hash, imo, name_key, flag""",
-        "source_overlap_analysis": overlaps("current_identities"),
+        "source_overlap_analysis": """
+            WITH reported AS (SELECT DISTINCT vessel_key_hash, source FROM current_identities)
+            SELECT a.source AS source_1, b.source AS source_2, count(*) AS shared_vessels
+            FROM reported a
+            JOIN reported b ON b.vessel_key_hash = a.vessel_key_hash AND a.source < b.source
+            GROUP BY a.source, b.source""",
     }

@@ -1,0 +1,60 @@
+"""Where there may be a conflict, whoever is in force and whatever the rulings say."""
+
+import polars as pl
+from sqlalchemy import Connection
+
+from ebisu_core.hulls.evidence import STRONG
+from ebisu_core.queries.findings import neighbours
+from ebisu_core.store import bulk, hull_candidates
+from ebisu_core.store.hull_candidates import _IMOS_DIFFER
+
+DISPUTED, TWINS, JOINED = "disputed hulls", "twins", "joined vessels"
+
+_COMPARED = ("name_key", "flag")
+_MEMBERS = pl.Schema({"hull_id": pl.String, "vessel_id": pl.Int64, "imo": pl.String})
+_TWINS = pl.Schema(
+    {"vessel_ids": pl.List(pl.Int64), "score": pl.Float64(), "reasons": pl.List(pl.String)}
+)
+
+
+def disputed(spans: pl.DataFrame) -> pl.DataFrame:
+    """From all the spans of some hulls: the vessels of those whose current reports differ."""
+    differ = (pl.min(name).over("hull_id") < pl.max(name).over("hull_id") for name in _COMPARED)
+    found = spans.filter(neighbours.IS_CURRENT, pl.col("hull_id").is_not_null())
+    return in_order(found.filter(pl.any_horizontal(differ)).select("hull_id", "vessel_id").unique())
+
+
+def in_order(members: pl.DataFrame) -> pl.DataFrame:
+    return members.sort(members.columns)
+
+
+def joined(connection: Connection) -> pl.DataFrame:
+    """The vessels whose hull is named after another: only these can move without being touched."""
+    query = """SELECT hull_id, vessel_id, imo FROM hull_members
+        WHERE hull_id <> imo AND (imo <> '' OR hull_id <> CAST(vessel_id AS text))"""
+    return in_order(bulk.gather(connection, query, _MEMBERS).collect())
+
+
+def twins(connection: Connection, vessel_ids: pl.Series | None = None) -> pl.DataFrame:
+    """The pairs under different IMO numbers that strong evidence ties: all, or around these."""
+    pairs = hull_candidates.across_imos(connection, vessel_ids)
+    strong = sorted([list(ids), score, why] for ids, score, why in pairs if score >= STRONG)
+    return pl.DataFrame(strong, _TWINS, orient="row")
+
+
+def update_twins(
+    connection: Connection, before: pl.DataFrame, vessel_ids: pl.Series, report_ids: pl.Series
+) -> pl.DataFrame:
+    """After a change to these vessels, which have or had these reports."""
+    # A value that gained or lost a bearer weighs differently for its other bearers too.
+    near = hull_candidates.shared_values(connection, report_ids, _IMOS_DIFFER)["vessel_id"]
+    kept = before.filter(~_has_one_of(pl.concat([vessel_ids, near])))
+    if near.is_empty():
+        return kept
+    fresh = twins(connection, near.unique()).filter(_has_one_of(near))
+    return pl.concat([kept, fresh]).sort("vessel_ids")
+
+
+def _has_one_of(vessel_ids: pl.Series) -> pl.Expr:
+    sides = pl.col("vessel_ids").list
+    return sides.first().is_in(vessel_ids.implode()) | sides.last().is_in(vessel_ids.implode())
