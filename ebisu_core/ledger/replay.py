@@ -12,6 +12,7 @@ from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
 from ebisu_core.ledger import Ledger, change_log, keys, layouts, losses, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
+from ebisu_core.queries.findings import upkeep
 from ebisu_core.store import bulk, membership
 from ebisu_core.store.party_tables import ReportParty
 from ebisu_core.store.tables import (
@@ -82,6 +83,8 @@ class Replay:
         if self.entity is VESSEL:
             regrouped = membership.update(self.connection, block, moment, stored, wanted)
             self.ledger.rewritten["hulls"] += regrouped
+            redone = upkeep.after_replay(self.connection, block, moment, stored, wanted)
+            self.ledger.rewritten["findings"] += redone
         return None
 
     def _batch(
