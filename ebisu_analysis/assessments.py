@@ -3,27 +3,23 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
-from typing import TypeVar
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis import hull_risk, reports, verdicts
+from ebisu_analysis import hull_risk
 from ebisu_analysis.hull_risk import Risk
-from ebisu_analysis.matcher import Listed
+from ebisu_analysis.parts import in_parts as in_parts
 from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Verdict
-from ebisu_analysis.verdicts import Judged
+from ebisu_analysis.verdicts import Judge, Judged
 from ebisu_analysis.versions import Versions
 from ebisu_core.config import Config
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries.typed import distinct
 
-Item = TypeVar("Item")
-
-#: So many hulls' reports are in memory at a time.
-_PART = 5000
+#: An export gives a hull once for each list that has it. So many are assessed only once.
+_REMEMBERED = 100_000
 _COLUMNS = pl.Schema({"listed": pl.String, "risk_score": pl.Float64, "risk_reasons": pl.String})
 
 
@@ -45,20 +41,24 @@ class Assessor:
         self.connection = connection
         self.versions = Versions.on(connection, day, config)
         self._weights = config.risk
-        self._listed = Listed(connection, self.versions)
+        self._judge = Judge(connection, self.versions)
+        self._known: dict[str, Assessment] = {}
 
     def each(self, hull_ids: Iterable[str]) -> Iterator[tuple[str, Hull]]:
-        for part in in_parts(hull_ids):
-            histories = reports.of_hulls(self.connection, self.versions, part)
-            judged = verdicts.judge(self.connection, self.versions, histories, self._listed)
+        for judged in self._judge.in_parts(hull_ids):
+            histories = {hull_id: hull.history for hull_id, hull in judged.items()}
             by_party = {hull_id: hull.party_leads for hull_id, hull in judged.items()}
             risks = hull_risk.of_each(self.connection, histories, self._weights, by_party)
-            for key in part:
-                assessment: Assessment = {"listed": judged[key].verdict, **risks[key]}
-                yield key, Hull(histories[key], judged[key], assessment)
+            for key, hull in judged.items():
+                yield key, Hull(hull.history, hull, {"listed": hull.verdict, **risks[key]})
 
     def of(self, hull_ids: Iterable[str]) -> dict[str, Assessment]:
-        return {hull_id: hull.assessment for hull_id, hull in self.each(distinct(hull_ids))}
+        wanted = distinct(hull_ids)
+        new = (hull_id for hull_id in wanted if hull_id not in self._known)
+        found = {hull_id: hull.assessment for hull_id, hull in self.each(new)}
+        if len(self._known) + len(found) <= _REMEMBERED:
+            self._known |= found
+        return {hull_id: found.get(hull_id) or self._known[hull_id] for hull_id in wanted}
 
     def columns(self, vessels: pl.DataFrame) -> pl.DataFrame:
         """A row for each row of an export."""
@@ -76,8 +76,3 @@ def hull_ids_of(vessels: pl.DataFrame) -> list[str]:
     if "hull_id" not in vessels:
         raise ConfigError("this source does not list vessels, so it has no hulls to write about")
     return vessels["hull_id"].to_list()
-
-
-def in_parts(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, _PART)), [])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -40,7 +40,8 @@ _PARTY = re.compile(
 
 @dataclass(frozen=True)
 class FleetRow:
-    number: int
+    #: Of each row that says just this.
+    numbers: list[int]
     #: Each field's cell, from the first column that holds the field.
     cells: dict[str, str | None]
     given: Given
@@ -50,9 +51,15 @@ class FleetRow:
 class FleetFile:
     #: Each header that was read, and its field. The surest header of a field comes first.
     columns: list[tuple[str, str]]
-    rows: list[FleetRow]
     #: Every column as it was given, after the rows' numbers under ROW.
     table: pl.DataFrame
+    #: So many different rows are read, and answered, at a time.
+    part_size: int = 4000
+
+    @property
+    def rows(self) -> pl.Series:
+        """Their numbers."""
+        return self.table[ROW]
 
     @property
     def headers(self) -> list[str]:
@@ -64,6 +71,32 @@ class FleetFile:
 
     def caveats(self) -> list[str]:
         return [f"Columns not read: {', '.join(map(repr, self.unread))}."] if self.unread else []
+
+    @property
+    def part_count(self) -> int:
+        return -(-len(self._different) // self.part_size)
+
+    def part(self, number: int) -> list[FleetRow]:
+        """Rows that say the same come as one."""
+        some = self._different.slice(number * self.part_size, self.part_size)
+        read = given.read(self.table[some["place"]].drop(ROW), self.columns)
+        cells = some.drop("numbers", "place").to_dicts()
+        return list(map(FleetRow, some["numbers"].to_list(), cells, read))
+
+    @cached_property
+    def _different(self) -> pl.DataFrame:
+        """By name, which brings the rows of one hull into one part."""
+        first = {field: header for header, field in reversed(self.columns)}
+        said = given.gist(self.table.drop(ROW), self.columns)
+        order = [pl.col(name).str.to_uppercase() for name in ("name", "imo") if name in first]
+        return (
+            self.table.select(**{name: first[name] for name in given.FIELDS if name in first})
+            .with_columns(said=said, numbers=self.rows, place=pl.int_range(pl.len()))
+            .group_by("said")
+            .agg("numbers", pl.exclude("numbers").first())
+            .drop("said")
+            .sort(*order, "place")
+        )
 
 
 def read(
@@ -95,10 +128,7 @@ def read(
         raise NoIdentifier(headers)
     if sheet is None and data.startswith(WORKBOOK):
         _refuse_several_lists(read_sheets(data, encoding=encoding))
-    first = {field: header for header, field in reversed(columns)}
-    cells = table.select(**{field: first[field] for field in given.FIELDS if field in first})
-    rows = map(FleetRow, table[ROW], cells.to_dicts(), given.read(table.drop(ROW), columns))
-    return FleetFile(columns, list(rows), table)
+    return FleetFile(columns, table)
 
 
 def _refuse_several_lists(sheets: list[Sheet]) -> None:

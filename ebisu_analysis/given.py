@@ -40,10 +40,20 @@ def read(cells: pl.DataFrame, fields: Iterable[tuple[str, str]]) -> list[Given]:
     found = [Given() for _ in range(len(cells))]
     for header, name in fields:
         _read_column(found, name, cells[header])
-    whole = cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
-    for index, value, form in _pieces("imo", whole):
+    for index, value, form in _pieces("imo", _whole(cells)):
         found[index].marks.add_code(form, Mark(CODES["imo"], value))
     return found
+
+
+def gist(cells: pl.DataFrame, fields: Iterable[tuple[str, str]]) -> pl.Series:
+    """All of each row that `read` looks at."""
+    columns = [cells[header] for header, _ in fields]
+    columns.append(_whole(cells).str.extract_all(_PIECES["imo"]).list.join(" "))
+    return pl.DataFrame({str(place): column for place, column in enumerate(columns)}).to_struct()
+
+
+def _whole(cells: pl.DataFrame) -> pl.Series:
+    return cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
 
 
 def _read_column(found: list[Given], name: str, texts: pl.Series) -> None:
@@ -55,7 +65,7 @@ def _read_column(found: list[Given], name: str, texts: pl.Series) -> None:
         found[index].is_readable &= name == "flag"
 
     values = fields[read_as]
-    filled = [(found[index].marks, value) for index, value in enumerate(values) if value]
+    filled = [(one.marks, value) for one, value in zip(found, values, strict=True) if value]
     if read_as == "name":
         forms = names.forms(value for _, value in filled)
         for marks, value in filled:

@@ -106,23 +106,35 @@ def _habits(lists: Lists, names: Names) -> Iterator[Fact]:
     if len(several := flags.narrowed(flown)) >= HABIT:
         yield from (("flag_hopping", flag) for flag in sorted(several))
     # Two sources may put one name into Latin letters in ways that no rule would match.
-    borne = max((names.each_once(own) for own in lists.values()), key=len, default=[])
-    if len(borne) >= HABIT:
+    lists_of_names = (names.each_once(own) for own in lists.values())
+    if len(names.keys) >= HABIT and len(borne := max(lists_of_names, key=len)) >= HABIT:
         yield from (("repeated_renaming", name) for name in borne)
     for source, own in lists.items():
-        if not is_baddie(own[0]) and len(list(timeline.unbroken(own))) > 1:
+        if own[1:] and not is_baddie(own[0]) and len(list(timeline.unbroken(own))) > 1:
             yield "returned", source
 
 
 def _new_identities(lists: Lists, names: Names) -> Iterator[Fact]:
     for source, own in lists.items():
-        identities = grouped(own, lambda report: (report["name"], report["flag"])).values()
-        firsts = (run[0] for alike in identities for run in timeline.unbroken(alike))
-        for since, arrived in grouped(firsts, lambda report: report["since"]).items():
-            latest = max((r["since"] for r in own if r["since"] < since), default=0)
-            before = _Borne.by([report for report in own if stood(report, latest)])
-            if any(before.rule(report, names) == "new_identity" for report in arrived):
-                yield "new_identity", source
+        if any(before.rule(report, names) == "new_identity" for before, report in _arrivals(own)):
+            yield "new_identity", source
+
+
+def _arrivals(own: list[Report]) -> Iterator[tuple["_Borne", Report]]:
+    """Each report that brought a name and flag, and what the list had when the last one came."""
+    if own[0]["since"] == own[-1]["since"]:
+        return
+    identities = grouped(own, lambda report: (report["name"], report["flag"])).values()
+    firsts = (run[0] for alike in identities for run in timeline.unbroken(alike))
+    arrived = grouped(firsts, lambda report: report["since"])
+    standing: list[Report] = []
+    before = _Borne.by(standing)
+    for since, new in grouped(own, lambda report: report["since"]).items():
+        standing += new
+        if since in arrived:
+            yield from ((before, report) for report in arrived[since])
+            standing = [report for report in standing if stood(report, since)]
+            before = _Borne.by(standing)
 
 
 def _moves(lists: Lists, names: Names, told: set[str]) -> Iterator[Fact]:

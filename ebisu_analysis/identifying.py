@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, product
 from typing import Final, Literal
 
-from sqlalchemy import Connection
-
-from ebisu_analysis import leads, marks, matcher
+from ebisu_analysis import leads, matcher
+from ebisu_analysis.archive import Archive
 from ebisu_analysis.leads import Alike
 from ebisu_analysis.likeness import FLAG, SIMILAR_NAME, Likeness, compare
 from ebisu_analysis.marks import OWNER, Marks
-from ebisu_analysis.versions import Versions
 from ebisu_core.queries.hulls import hulls_of
-from ebisu_core.vessels.parties import named_in
 
 Match = Literal["found", "likely", "not found", "cannot be identified"]
 FOUND: Final = "found"
@@ -39,17 +36,20 @@ class Identified:
     is_borrowed: bool = False
 
 
-def each(connection: Connection, versions: Versions, rows: Sequence[Marks]) -> list[Identified]:
-    # A ruling can put an IMO number in a hull that goes by another.
-    numbered = hulls_of(connection, (row.imo for row in rows if row.imo))
-    rows = [replace(row, imo=row.imo and numbered[row.imo]) for row in rows]
-    listed = matcher.Listed(connection, versions)
-    known = dict(listed.marks)
+def each(
+    archive: Archive, listed: matcher.Listed, pairs: leads.Pairs, rows: Sequence[Marks]
+) -> list[Identified]:
+    connection, known = archive.connection, dict(listed.marks)
 
     def learn(hull_ids: Iterable[str]) -> None:
-        known.update(marks.of_hulls(connection, versions, set(hull_ids) - known.keys()))
+        known.update(archive.marks(set(hull_ids) - known.keys()))
 
-    learn(numbered.values())
+    given = {row.imo for row in rows if row.imo}
+    learn(given)
+    # A ruling can put an IMO number in a hull that goes by another.
+    moved = {imo: h for imo, h in hulls_of(connection, given - known.keys()).items() if h != imo}
+    rows = [replace(row, imo=moved[row.imo]) if row.imo in moved else row for row in rows]
+    learn(moved.values())
     found = [Identified(FOUND, row.imo) for row in rows]
     unsettled = [
         place
@@ -63,7 +63,6 @@ def each(connection: Connection, versions: Versions, rows: Sequence[Marks]) -> l
         found[place] = _identify(rows[place], candidates, known)
 
     hull_ids = {one.hull_id for one in found if one.hull_id}
-    pairs = leads.Pairs(connection, hull_ids)
     of_hull = {h: pairs.leads(h, known[h], listed.like(known[h]), listed.marks) for h in hull_ids}
     for row, one in zip(rows, found, strict=True):
         if one.hull_id:
@@ -76,7 +75,8 @@ def each(connection: Connection, versions: Versions, rows: Sequence[Marks]) -> l
 
 def _identify(row: Marks, near: set[str], known: Mapping[str, Marks]) -> Identified:
     """By the row's facts other than its IMO number, which leads nowhere or to another name."""
-    facts = replace(row, codes={c: mark for c, mark in row.codes.items() if c.kind != "IMO"})
+    codes = {code: mark for code, mark in row.codes.items() if code.kind != "IMO"}
+    facts = row if codes == row.codes else replace(row, codes=codes)
     compared = {other: compare(facts, known[other], is_typed=True) for other in sorted(near)}
     fitting = {other: how for other, how in compared.items() if how.has_name or how.has_code}
     ranked = sorted(fitting, key=lambda other: -fitting[other].score)
@@ -98,19 +98,20 @@ def _identify(row: Marks, near: set[str], known: Mapping[str, Marks]) -> Identif
     if best:
         return Identified(UNIDENTIFIED, None, candidates, problems=[f"it fits {_some(others)}"])
     is_whole = row.names and row.flags and any(code.kind == "call sign" for code in row.codes)
-    problem = "no hull fits it well enough: it needs a valid IMO number"
-    return Identified(NOT_FOUND if is_whole else UNIDENTIFIED, None, candidates, problems=[problem])
+    problems = ["no hull fits it well enough: it needs a valid IMO number"]
+    problems += ["more hulls are like it than its candidates"] * (len(ranked) > leads.MOST)
+    return Identified(NOT_FOUND if is_whole else UNIDENTIFIED, None, candidates, problems=problems)
 
 
 def _add_leads(
     one: Identified, row: Marks, hull: Marks, listed: matcher.Listed, pairs: leads.Pairs
 ) -> None:
     """The leads from what the row says, and no source says of its hull."""
-    rest = replace(
-        row,
-        names={form: mark for form, mark in row.names.items() if form.key not in hull.name_keys},
-        codes={code: mark for code, mark in row.codes.items() if code not in hull.codes},
-    )
+    names = {form: mark for form, mark in row.names.items() if form.key not in hull.name_keys}
+    codes = {code: mark for code, mark in row.codes.items() if code not in hull.codes}
+    if not (names or codes or row.owners):
+        return
+    rest = replace(row, names=names, codes=codes)
     is_foreign = _is_misnamed(row, hull) and not compare(rest, hull).has_name
     one.leads = {
         other: how
@@ -138,8 +139,8 @@ def _leads(sought: Marks, listed: matcher.Listed, *, has_own_identity: bool) -> 
 
 def _joins(row: Marks, hull: Marks) -> bool:
     """Whether a party that they share is a lead by itself, as a common name is not."""
-    own, others = ([party for cell in m.owners for party in named_in(cell)] for m in (row, hull))
-    return any(party.joins(other) for party in own for other in others)
+    pairs = (product(own, hull.parties.get(key, ())) for key, own in row.parties.items())
+    return any(party.joins(other) for (party, _), (other, _) in chain.from_iterable(pairs))
 
 
 def _is_misnamed(row: Marks, hull: Marks) -> bool:

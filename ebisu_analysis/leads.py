@@ -1,17 +1,19 @@
 """Leads: a listed hull and another that are alike, and are not known to be one."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import marks, reports, standing, vessels
+from ebisu_analysis import standing, vessels
+from ebisu_analysis.archive import Archive
 from ebisu_analysis.likeness import FLAG, Likeness, compare
 from ebisu_analysis.marks import Marks
 from ebisu_analysis.matcher import Listed
 from ebisu_analysis.standing import Standing
-from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief, Vessel
 from ebisu_core.queries import hulls
+from ebisu_core.queries.typed import grouped
 
 MOST = 5
 
@@ -64,35 +66,37 @@ class Pairs:
         return found
 
 
-def of_hulls(
-    connection: Connection,
-    versions: Versions,
-    hull_ids: Collection[str],
-    listed: Listed | None = None,
-) -> dict[str, list[Lead]]:
+class Cited(NamedTuple):
+    """The best leads, ranked, and the hulls of the rest."""
+
+    leads: list[Lead]
+    left_out: list[str]
+
+
+def of_hulls(archive: Archive, hull_ids: Collection[str], listed: Listed) -> dict[str, list[Lead]]:
     """The listed hulls that each of these may be, the gravest first."""
-    if not hull_ids:
-        return {}
-    listed, pairs = listed or Listed(connection, versions), Pairs(connection, hull_ids)
-    known = marks.of_hulls(connection, versions, hull_ids)
+    pairs, known = Pairs(archive.connection, hull_ids), archive.marks(hull_ids)
     alike = [pairs.leads(h, own, listed.like(own), listed.marks) for h, own in known.items()]
-    found = cited(connection, versions, alike, lambda hull: hull.listings)
-    return dict(zip(known, found, strict=True))
+    found = cited(archive, alike, lambda hull: hull.listings)
+    return {hull_id: own.leads for hull_id, own in zip(known, found, strict=True)}
 
 
 def cited(
-    connection: Connection,
-    versions: Versions,
-    found: Sequence[Alike],
-    side: Callable[[Standing], list[Vessel]],
-) -> list[list[Lead]]:
-    """The best leads of each, ranked. A hull is cited by one of the vessels that `side` gives."""
-    histories = reports.of_hulls(connection, versions, {key for alike in found for key in alike})
-    sides = {hull_id: side(hull) for hull_id, hull in standing.of_each(histories, versions).items()}
+    archive: Archive, found: Sequence[Alike], side: Callable[[Standing], list[Vessel]]
+) -> list[Cited]:
+    """For each. A hull is cited by one of the vessels that `side` gives, and needs one."""
+    sides = {
+        hull_id: _first_of_each_list(choices)
+        for part in archive.in_parts({key for alike in found for key in alike})
+        for hull_id, hull in standing.of_each(part, archive.versions).items()
+        if (choices := side(hull))
+    }
+    is_lapsed = {key: not any(v["in_force"] for v in choices) for key, choices in sides.items()}
 
-    def ranked(alike: Alike) -> list[Lead]:
-        every = (_lead(sides[hull_id], how) for hull_id, how in alike.items() if sides[hull_id])
-        return sorted(every, key=lambda v: (not v["in_force"], -v["score"], v["hull_id"]))[:MOST]
+    def ranked(alike: Alike) -> Cited:
+        ids = [hull_id for hull_id in alike if hull_id in sides]
+        ids.sort(key=lambda hull_id: (is_lapsed[hull_id], -alike[hull_id].strength, hull_id))
+        return Cited([_lead(sides[hull_id], alike[hull_id]) for hull_id in ids[:MOST]], ids[MOST:])
 
     return list(map(ranked, found))
 
@@ -102,12 +106,18 @@ def registered(hull: Standing) -> list[Vessel]:
     return hull.authorised + hull.others
 
 
-def _lead(choices: list[Vessel], how: Likeness) -> Lead:
+def _first_of_each_list(choices: list[Vessel]) -> list[Brief]:
+    """In force and not. No other can be chosen, and a hull may have thousands."""
+    alike = grouped(choices, lambda vessel: (vessel["source"], vessel["in_force"]))
+    return [vessels.brief(first) for first, *_ in alike.values()]
+
+
+def _lead(choices: list[Brief], how: Likeness) -> Lead:
     sources = {mark.source for mark in how.shared.values()}
     vessel = min(choices, key=lambda v: (not v["in_force"], v["source"] not in sources))
     shared = {what: mark.value for what, mark in how.shared.items() if what != FLAG}
     return {
-        **vessels.brief(vessel),
+        **vessel,
         "matched_on": list(shared),
         "shared": shared,
         "score": how.strength,

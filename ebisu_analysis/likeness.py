@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from rapidfuzz.distance import OSA
@@ -19,7 +20,6 @@ from ebisu_analysis.marks import (
 )
 from ebisu_core.hulls import names
 from ebisu_core.hulls.names import Form
-from ebisu_core.vessels.parties import share_a_party
 
 SIMILAR_NAME, SHORT_NUMBER, FLAG = "similar name", "short number", "flag"
 NAMES = (NAME, FORMER_NAME, SIMILAR_NAME)
@@ -104,11 +104,9 @@ def compare(sought: Marks, other: Marks, *, is_typed: bool = False) -> Likeness:
     flags = sought.flags & other.flags
     agreeing = [*_names(sought, other, is_typed), *_codes(sought, other)]
     agreeing += [(AGREEING[FLAG], FLAG, Mark(FLAG, flag)) for flag in sorted(flags)]
-    agreeing += [
-        (AGREEING[OWNER], OWNER, mark)
-        for own, (party, mark) in product(sought.owners, other.owners.items())
-        if share_a_party(own, party)
-    ]
+    if sought.owners and other.owners:
+        common = (other.parties[key] for key in sought.parties if key in other.parties)
+        agreeing += [(AGREEING[OWNER], OWNER, named[0][1]) for named in common]
     shared: dict[str, Mark] = {}
     counted, score = set(), 0.0
     for weight, what, mark in sorted(agreeing, key=lambda each: -each[0]):
@@ -124,13 +122,9 @@ def compare(sought: Marks, other: Marks, *, is_typed: bool = False) -> Likeness:
     return Likeness(shared, differing, score, _is_rare(name))
 
 
-def spelling(form: Form) -> str:
-    """A name's letters and digits as they were typed."""
-    return "".join(filter(str.isalnum, form.name.upper()))
-
-
 def _names(sought: Marks, other: Marks, is_typed: bool) -> Iterator[tuple[float, str, Mark]]:
-    for (form, own), (known, mark) in product(sought.names.items(), other.names.items()):
+    for form, known in _pairs(sought, other):
+        own, mark = sought.names[form], other.names[known]
         grade = names.likeness(form, known) or (is_typed and _mistyped(form, known))
         if grade == names.SAME:
             what = NAME if own.what == mark.what == NAME else FORMER_NAME
@@ -139,9 +133,16 @@ def _names(sought: Marks, other: Marks, is_typed: bool) -> Iterator[tuple[float,
             yield AGREEING[SIMILAR_NAME] * grade, SIMILAR_NAME, mark
 
 
+def _pairs(one: Marks, other: Marks) -> Iterator[tuple[Form, Form]]:
+    """The pairs of names that are worth comparing, found from the side that has few."""
+    if one.has_many_names and len(one.names) > len(other.names):
+        return ((form, known) for known in other.names for form in one.names_near(known))
+    return ((form, known) for form in one.names for known in other.names_near(form))
+
+
 def _mistyped(typed: Form, known: Form) -> float:
     """A slip can also fall in `No.`, in a Roman numeral or in a very short name."""
-    one, other = spelling(typed), spelling(known)
+    one, other = names.spelling(typed), names.spelling(known)
     is_slip = OSA.distance(one, other, score_cutoff=1) <= 1 and len(other) > 2
     return 0.5 if is_slip and re.findall(r"\d", one) == re.findall(r"\d", other) else 0
 
@@ -171,15 +172,23 @@ def _differing(sought: Marks, other: Marks, agreeing: Collection[str]) -> Iterat
         yield NAME
     if _differ_in_flag(sought, other):
         yield FLAG
-    kinds = {code.kind for code in sought.codes} & {code.kind for code in other.codes}
+    kinds = sought.kinds & other.kinds if sought.codes else set()
     yield from (what for what in ("call sign", "MMSI") if what in kinds and what not in agreeing)
-    if FLAG in agreeing and NUMBER not in agreeing and _series(sought) & _series(other):
+    if (
+        FLAG in agreeing
+        and NUMBER not in agreeing
+        and sought.series
+        and sought.series & other.series
+    ):
         yield REGISTRATION
-    lengths = product(sought.lengths, other.lengths)
-    if min((max(pair) / min(pair) for pair in lengths), default=1) > _LENGTH_RATIO:
-        yield "length"
-    if min((abs(a - b) for a, b in product(sought.years, other.years)), default=0) > _YEARS_APART:
-        yield "year built"
+    if sought.lengths and other.lengths:
+        ratios = (max(pair) / min(pair) for pair in product(sought.lengths, other.lengths))
+        if all(ratio > _LENGTH_RATIO for ratio in ratios):
+            yield "length"
+    if sought.years and other.years:
+        gaps = (abs(a - b) for a, b in product(sought.years, other.years))
+        if all(gap > _YEARS_APART for gap in gaps):
+            yield "year built"
 
 
 def _differ_in_flag(one: Marks, other: Marks) -> bool:
@@ -187,12 +196,7 @@ def _differ_in_flag(one: Marks, other: Marks) -> bool:
     return are_known and one.flags.isdisjoint(other.flags)
 
 
-def _series(marks: Marks) -> set[str]:
-    """The patterns of its registrations: only two of one series contradict each other."""
-    forms = (code.form for code, mark in marks.codes.items() if mark.what == REGISTRATION)
-    return {re.sub("[0-9]+", "9", re.sub("[A-Z]+", "A", form)) for form in forms} - {"9"}
-
-
+@lru_cache(maxsize=1024)
 def _is_rare(name: str) -> bool:
     letters = sum(map(str.isalpha, name))
     return letters >= (5 if any(map(str.isdigit, name)) else 14)

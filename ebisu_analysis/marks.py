@@ -1,20 +1,22 @@
 """Marks: all that a hull has been known by, or that a user says of one, in match forms."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import Connection
 
+from ebisu_analysis.spans import Span
 from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
-from ebisu_core.hulls.names import Form
+from ebisu_core.hulls.names import Form, NameIndex
 from ebisu_core.queries.hulls import is_imo
-from ebisu_core.queries.typed import rows_for
+from ebisu_core.store.tables import BLOCK
 from ebisu_core.vessels import identifiers
+from ebisu_core.vessels.parties import Party, named_in
 
 NAME, FORMER_NAME, OWNER = "name", "former name", "owner"
 REGISTRATION, REGISTERS_NUMBER = "registration", "register's number"
@@ -30,6 +32,10 @@ CODES = {
 }
 #: One list's registration is another's number for the vessel, so these are matched as one kind.
 NUMBER = "number"
+
+#: A placeholder for an IMO number can give one hull thousands of names. Past this many, they are
+#: looked up in an index.
+_FEW_NAMES = 50
 
 
 class Mark(NamedTuple):
@@ -49,6 +55,8 @@ class Code(NamedTuple):
 
 @dataclass
 class Marks:
+    """What is worked out from the fields is kept, so fill them before comparing any."""
+
     #: Its own IMO number. Any that is only mentioned is among the codes.
     imo: str | None = None
     names: dict[Form, Mark] = field(default_factory=dict)
@@ -64,83 +72,99 @@ class Marks:
     def name_keys(self) -> set[str]:
         return {form.key for form in self.names}
 
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {code.kind for code in self.codes}
+
+    @cached_property
+    def series(self) -> set[str]:
+        """The patterns of its registrations: only two of one series contradict each other."""
+        forms = (code.form for code, mark in self.codes.items() if mark.what == REGISTRATION)
+        return {re.sub("[0-9]+", "9", re.sub("[A-Z]+", "A", form)) for form in forms} - {"9"}
+
+    @cached_property
+    def parties(self) -> dict[str, list[tuple[Party, Mark]]]:
+        """Those that its owners' cells name, under their keys."""
+        found: dict[str, list[tuple[Party, Mark]]] = {}
+        for cell, mark in self.owners.items():
+            for party in named_in(cell):
+                found.setdefault(party.key, []).append((party, mark))
+        return found
+
+    @cached_property
+    def _index(self) -> NameIndex:
+        return NameIndex(self.names)
+
+    @property
+    def has_many_names(self) -> bool:
+        return len(self.names) > _FEW_NAMES
+
+    def names_near(self, form: Form) -> Iterable[Form]:
+        """Its names that are worth comparing with this one."""
+        if not self.has_many_names:
+            return self.names
+        return sorted(self._index.mistyped_as(form).union(dict(self._index.like(form))))
+
     def add_name(self, forms: list[Form], mark: Mark) -> None:
         """The forms of one cell. Of several names in it, only the first can be the present one."""
         for place, form in enumerate(forms):
             what = mark.what if place < 2 else FORMER_NAME
             if what == NAME or form not in self.names:
-                self.names[form] = mark._replace(what=what, value=form.name)
+                self.names[form] = Mark(what, form.name, mark.source, mark.report_id)
 
     def add_code(self, form: str, mark: Mark) -> None:
         kind = NUMBER if mark.what in (REGISTRATION, REGISTERS_NUMBER) else mark.what
         self.codes.setdefault(Code(kind, form), mark)
 
 
-class _Said(TypedDict):
-    hull_id: str
-    source: str
-    report_id: int
-    since: int
-    until: int | None
-    name: str | None
-    previous_names: list[str] | None
-    flag: str | None
-    previous_flags: list[str] | None
-    owner: str | None
-    operator: str | None
-    length_m: float | None
-    year_built: int | None
-    imo: str | None
-    mmsi: str | None
-    call_sign: str | None
-    registration: str | None
-    external_marking: str | None
-    registry_id: str | None
-    extras: str | None
-    schemes: str | None
+def of_each(hulls: Mapping[str, Sequence[Span]], versions: Versions) -> dict[str, Marks]:
+    """From the spans of each hull."""
+    every = [span for own in hulls.values() for span in own]
+    lists = {text for span in every for text in (span.previous_names, span.previous_flags)}
+    items: dict[str | None, list[str]] = {text: json.loads(text or "[]") for text in lists}
+    forms = names.forms(n for span in every for n in (span.name, *items[span.previous_names]) if n)
+    by_id = {version["source_id"]: version for version in versions.by_source.values()}
 
+    def of_hull(hull_id: str, own: Sequence[Span]) -> Marks:
+        marks, present_flags = Marks(hull_id if is_imo(hull_id) else None), []
+        marks.lengths = {span.length_m for span in own if span.length_m}
+        marks.years = {span.year_built for span in own if span.year_built}
+        for span in own:
+            if span.is_repeat:
+                continue
+            version = by_id[span.report_id // BLOCK]
+            source, report_id = version["source"], span.report_id
+            is_past = span.until is not None and span.until <= version["moment"]
+            if not is_past:
+                present_flags.append(span.flag)
+            if name := span.name:
+                what = FORMER_NAME if is_past else NAME
+                marks.add_name(forms[name], Mark(what, name, source, report_id))
+            for name in items[span.previous_names]:
+                marks.add_name(forms[name], Mark(FORMER_NAME, name, source, report_id))
+            for party in (span.owner, span.operator):
+                if party and party not in marks.owners:
+                    marks.owners[party] = Mark(OWNER, party, source, report_id)
+            marks.flags.update(filter(None, [span.flag, *items[span.previous_flags]]))
+        marks.has_lost_flag = bool(present_flags) and not any(present_flags)
+        return marks
 
-def of_hulls(
-    connection: Connection, versions: Versions, hull_ids: Iterable[str]
-) -> dict[str, Marks]:
-    """What any source has ever said of each of these hulls. Unknown ones are left out."""
-    columns = (
-        f"CAST({name} AS text) AS {name}" if name in ("extras", "schemes") else name
-        for name in _Said.__annotations__
-    )
-    query = f"SELECT {', '.join(columns)} FROM vessel_history WHERE hull_id IN :keys"
-    said = sorted(rows_for(connection, _Said, query, hull_ids), key=lambda r: r["report_id"])
-    forms = names.forms(n for r in said for n in (r["name"], *(r["previous_names"] or ())) if n)
-    codes = _codes(said)
-    found = {r["hull_id"]: Marks(r["hull_id"] if is_imo(r["hull_id"]) else None) for r in said}
-    present_flags: dict[str, list[str | None]] = defaultdict(list)
-    for report in said:
-        marks, place = found[report["hull_id"]], (report["source"], report["report_id"])
-        moment = versions.by_source[report["source"]]["moment"]
-        is_past = report["until"] is not None and report["until"] <= moment
-        if not is_past:
-            present_flags[report["hull_id"]].append(report["flag"])
-        if name := report["name"]:
-            marks.add_name(forms[name], Mark(FORMER_NAME if is_past else NAME, name, *place))
-        for name in report["previous_names"] or ():
-            marks.add_name(forms[name], Mark(FORMER_NAME, name, *place))
-        for code_field, register, value, form in codes[report["report_id"]]:
-            marks.add_code(form, Mark(CODES[code_field], value, *place, register or place[0]))
-        for party in filter(None, (report["owner"], report["operator"])):
-            marks.owners.setdefault(party, Mark(OWNER, party, *place))
-        marks.flags.update(filter(None, [report["flag"], *(report["previous_flags"] or ())]))
-        marks.lengths.update(filter(None, [report["length_m"]]))
-        marks.years.update(filter(None, [report["year_built"]]))
-    for hull_id, flags in present_flags.items():
-        found[hull_id].has_lost_flag = not any(flags)
+    found = {hull_id: of_hull(hull_id, own) for hull_id, own in hulls.items()}
+    for hull_id, report_id, what, register, value, form in _codes(every).iter_rows():
+        source = by_id[report_id // BLOCK]["source"]
+        found[hull_id].add_code(form, Mark(what, value, source, report_id, register or source))
     return found
 
 
-def _codes(said: list[_Said]) -> dict[int, list[tuple[str, str | None, str, str]]]:
-    schema = dict.fromkeys(identifiers.COLUMNS, pl.String) | {"report_id": pl.Int64}
-    found = identifiers.identifiers(pl.DataFrame(said, schema))
-    columns = found.select("field", "register", "value", "form").iter_rows()
-    by_report = defaultdict(list)
-    for report_id, code in zip(found["report_id"], columns, strict=True):
-        by_report[report_id].append(code)
-    return by_report
+def _codes(spans: list[Span]) -> pl.DataFrame:
+    """Each code of each hull, as the first report to have it gives it."""
+    schema = dict.fromkeys(("hull_id", *identifiers.COLUMNS), pl.String) | {"report_id": pl.Int64}
+    columns = dict(zip(Span._fields, zip(*spans, strict=True), strict=True))
+    said = pl.DataFrame({name: columns[name] for name in schema}, schema)
+    what = pl.col("field").replace_strict(CODES)
+    return (
+        said.select("hull_id", "report_id")
+        .join(identifiers.identifiers(said), on="report_id", maintain_order="left_right")
+        .unique(["hull_id", "field", "form"], keep="first", maintain_order=True)
+        .select("hull_id", "report_id", what, "register", "value", "form")
+    )

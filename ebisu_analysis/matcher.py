@@ -6,8 +6,9 @@ others may be millions, and are reached through the database's indexes.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypedDict
 
 import polars as pl
@@ -15,7 +16,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from sqlalchemy import Connection
 
-from ebisu_analysis import likeness, marks
+from ebisu_analysis.archive import Archive
 from ebisu_analysis.marks import NUMBER, Marks
 from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
@@ -24,7 +25,6 @@ from ebisu_core.queries.typed import distinct, grouped, rows, rows_for
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.tables import block_of
 from ebisu_core.vessels.names import name_key
-from ebisu_core.vessels.parties import named_in
 
 #: A value that more hulls than this have singles out none, so the rest are not compared.
 _MOST_BEARERS = 10
@@ -57,41 +57,56 @@ class Listed:
     """The hulls that a BADDIE list has ever had, with what any source has said of them."""
 
     def __init__(self, connection: Connection, versions: Versions) -> None:
-        self.marks = marks.of_hulls(connection, versions, listed_ids(connection, versions))
+        self.marks = Archive(connection, versions).marks(listed_ids(connection, versions))
         self._names = names.NameIndex(form for own in self.marks.values() for form in own.names)
-        self._blocks: dict[Hashable, set[str]] = defaultdict(set)
-        for hull_id, own in self.marks.items():
-            for key in (*own.names, *own.codes, *_typed_keys(own)):
-                self._blocks[key].add(hull_id)
+        self._bearers = self._under(lambda own: (*own.names, *own.codes))
+        # A row's name is nearly always its hull's too.
+        self._like = lru_cache(2**13)(self._names.like)
 
     def like(self, sought: Marks, *, is_typed: bool = False) -> list[str]:
         """`is_typed` adds the hulls that only a user's marks lead to: by a slip, or an owner."""
-        near = (known for form in sought.names for known, _ in self._names.like(form))
-        keys = (*near, *sought.codes, *(_typed_keys(sought) if is_typed else ()))
-        return sorted({hull_id for key in keys for hull_id in self._blocks.get(key, ())})
+        keys: list[Hashable] = [known for form in sought.names for known, _ in self._like(form)]
+        keys += self._bearers.keys() & sought.codes.keys()
+        found = set()
+        if is_typed:
+            keys += (known for form in sought.names for known in self._names.mistyped_as(form))
+            if sought.owners:
+                found = {hull_id for key in sought.parties for hull_id in self._owned.get(key, ())}
+        return sorted(found.union(*map(self._bearers.__getitem__, keys)))
+
+    @cached_property
+    def _owned(self) -> dict[Hashable, list[str]]:
+        return self._under(lambda own: own.parties)
+
+    def _under(self, keys: Callable[[Marks], Iterable[Hashable]]) -> dict[Hashable, list[str]]:
+        found = defaultdict(list)
+        for hull_id, own in self.marks.items():
+            for key in keys(own):
+                found[key].append(hull_id)
+        return found
 
 
 def stored(connection: Connection, sought: Sequence[Marks]) -> list[list[str]]:
     """For each, some hulls that have one of its codes or names: first those under its flag."""
     keys = name_keys(form for own in sought for form in own.names)
-    named = _bearers(connection, "name_key", (key for some in keys.values() for key in some))
-    unknown = [form for form, some in keys.items() if not any((key, None) in named for key in some)]
+    named = _bearers(connection, "name_key", chain(*keys.values()))
+    unknown = [form for form, some in keys.items() if named.keys().isdisjoint(some)]
     similar = similar_names(connection, unknown)
-    named |= _bearers(connection, "name_key", (key for some in similar.values() for key in some))
+    named |= _bearers(connection, "name_key", set(chain(*similar.values())) - named.keys())
     codes = [list(code_keys(own)) for own in sought]
-    wanted = grouped((pair for some in codes for pair in some), lambda pair: pair[0])
+    wanted = grouped(chain(*codes), lambda pair: pair[0])
     coded = {c: _bearers(connection, c, (v for _, v in pairs)) for c, pairs in wanted.items()}
 
-    def blocks(own: Marks, own_codes: list[tuple[str, str]]) -> Iterator[Iterable[str]]:
-        own_names = [key for form in own.names for key in (*keys[form], *similar.get(form, ()))]
-        for flag in (*sorted(own.flags), None):
-            yield from (coded[column].get((value, flag), ()) for column, value in own_codes)
-            yield from (named.get((key, flag), ()) for key in own_names)
+    def hulls(own: Marks, own_codes: list[tuple[str, str]]) -> list[str]:
+        found = [coded[column].get(value) for column, value in own_codes]
+        found += [
+            named.get(key) for form in own.names for key in keys[form] + similar.get(form, [])
+        ]
+        flags = (*sorted(own.flags), None)
+        blocks = [bearers.get(flag, ()) for flag in flags for bearers in found if bearers]
+        return list(dict.fromkeys(chain(*blocks)))
 
-    return [
-        distinct(hull_id for block in blocks(*pair) for hull_id in islice(block, _MOST_BEARERS))
-        for pair in zip(sought, codes, strict=True)
-    ]
+    return list(map(hulls, sought, codes))
 
 
 def name_keys(forms: Iterable[Form]) -> dict[Form, list[str]]:
@@ -109,10 +124,12 @@ def name_keys(forms: Iterable[Form]) -> dict[Form, list[str]]:
 def code_keys(sought: Marks) -> Iterator[tuple[str, str]]:
     """The columns and the values under which its codes may be stored."""
     for code, mark in sought.codes.items():
-        # A number is stored as its list writes it.
-        written = [mark.value, mark.value.upper(), re.sub(r"\W", "", mark.value.upper())]
-        for value in distinct([code.form, *(written if code.kind == NUMBER else ())]):
-            yield from ((column, value) for column in _COLUMNS[code.kind])
+        values = [code.form]
+        if code.kind == NUMBER:
+            # A number is stored as its list writes it.
+            written = mark.value.upper()
+            values = distinct([code.form, mark.value, written, re.sub(r"\W", "", written)])
+        yield from ((column, value) for value in values for column in _COLUMNS[code.kind])
 
 
 def similar_names(connection: Connection, forms: Iterable[Form]) -> dict[Form, list[str]]:
@@ -138,31 +155,26 @@ def similar_names(connection: Connection, forms: Iterable[Form]) -> dict[Form, l
 
 def _bearers(
     connection: Connection, column: str, keys: Iterable[str]
-) -> dict[tuple[str, str | None], dict[str, None]]:
-    """The hulls that have each value, in order: under each flag, and under None for any flag."""
-    query = f"SELECT {column} AS key, flag, hull_id FROM vessel_history WHERE {column} IN :keys"
+) -> dict[str, dict[str | None, list[str]]]:
+    """The first hulls to have each value: under each flag, and under None for any flag."""
+    query = f"""SELECT DISTINCT {column} AS key, flag, hull_id FROM vessel_history
+        WHERE {column} IN :keys"""
     wanted = set(keys)
     found = rows_for(connection, _Bearer, query, wanted)
     if column == "name_key":
         # Joined with `vessel_history`, it would make PostgreSQL read all of that view.
-        query = f"""SELECT n.name_key AS key, f.flag, m.hull_id FROM report_former_names n
+        query = f"""SELECT DISTINCT n.name_key AS key, f.flag, m.hull_id FROM report_former_names n
             JOIN report_fields f ON f.report_id = n.report_id
             JOIN report_spans p ON p.report_id = f.report_id {member_of("m", "p", "f")}
             WHERE n.name_key IN :keys"""
         found += rows_for(connection, _Bearer, query, wanted)
-    blocks: dict[tuple[str, str | None], dict[str, None]] = defaultdict(dict)
+    blocks: dict[str, dict[str | None, list[str]]] = {}
     for row in sorted(found, key=lambda row: row["hull_id"]):
         for flag in (row["flag"], None):
-            blocks[row["key"], flag][row["hull_id"]] = None
+            block = blocks.setdefault(row["key"], {}).setdefault(flag, [])
+            if len(block) < _MOST_BEARERS and row["hull_id"] not in block:
+                block.append(row["hull_id"])
     return blocks
-
-
-def _typed_keys(own: Marks) -> Iterator[Hashable]:
-    for typed in map(likeness.spelling, own.names):
-        # Two spellings that are one slip apart are equal once each has lost at most a letter.
-        yield from (typed[:at] + typed[at + 1 :] for at in range(len(typed) + 1))
-    for cell in own.owners:
-        yield from ((marks.OWNER, party.key) for party in named_in(cell))
 
 
 def listed_ids(connection: Connection, versions: Versions) -> Iterator[str]:

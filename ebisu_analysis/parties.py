@@ -9,7 +9,6 @@ from ebisu_analysis import reports
 from ebisu_analysis.reports import Evidence, Report
 from ebisu_core.errors import ConfigError
 from ebisu_core.queries.typed import Day, distinct, grouped, rows_for
-from ebisu_core.store.tables import BLOCK
 from ebisu_core.vessels.parties import Party, named_in
 from ebisu_core.vessels.party_rows import is_former
 
@@ -42,6 +41,10 @@ class _Hull(TypedDict):
     hull_id: str
 
 
+class _Had(_Hull, Keyed):
+    pass
+
+
 def sought(name: str) -> tuple[Party, ...]:
     """The parties that a user names."""
     if not (found := named_in(name)):
@@ -70,21 +73,17 @@ def of_hulls(
     return {hull_id: of_hull(own) for hull_id, own in histories.items()}
 
 
-def hull_ids(connection: Connection, keys: Iterable[str], *, listed: bool = False) -> list[str]:
-    """The hulls that ever had one of these parties. `listed` keeps those ever on a BADDIE list."""
-    query = "SELECT DISTINCT hull_id FROM vessel_parties p WHERE party_key IN :keys"
-    if listed:
-        query += f""" AND EXISTS (
-            SELECT 1 FROM hull_members m
-            JOIN original_sources_vessels s ON s.source_id = m.vessel_id / {BLOCK}
-            WHERE m.hull_id = p.hull_id AND s.category = 'BADDIE')"""
+def hull_ids(connection: Connection, keys: Iterable[str]) -> list[str]:
+    """The hulls that ever had one of these parties."""
+    query = "SELECT DISTINCT hull_id FROM vessel_parties WHERE party_key IN :keys"
     return sorted(distinct(row["hull_id"] for row in rows_for(connection, _Hull, query, keys)))
 
 
-def keys_of(connection: Connection, hulls: Iterable[str]) -> list[str]:
-    """Of every party that these hulls ever had."""
-    query = "SELECT party_key FROM vessel_parties WHERE hull_id IN :keys"
-    return distinct(row["party_key"] for row in rows_for(connection, Keyed, query, hulls))
+def by_key(connection: Connection, hulls: Iterable[str]) -> dict[str, list[str]]:
+    """These hulls, under the key of every party that they ever had."""
+    query = "SELECT DISTINCT party_key, hull_id FROM vessel_parties WHERE hull_id IN :keys"
+    found = grouped(rows_for(connection, _Had, query, hulls), lambda row: row["party_key"])
+    return {key: [row["hull_id"] for row in some] for key, some in found.items()}
 
 
 def forms(named: Named) -> list[Party]:

@@ -1,12 +1,15 @@
 """Party leads: a party that is itself listed, or that a listed hull has too. None is a verdict."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import companies, parties, reports, standing, vessels
+from ebisu_analysis import companies, matcher, parties, standing, vessels
+from ebisu_analysis.archive import Archive
 from ebisu_analysis.companies import Company
+from ebisu_analysis.marks import Marks
 from ebisu_analysis.parties import Named
 from ebisu_analysis.versions import Versions
 from ebisu_analysis.vessels import Brief
@@ -48,22 +51,56 @@ class _Own(NamedTuple):
 
 
 class Listings:
-    """What the BADDIE lists hold against some parties."""
+    """What the BADDIE lists hold against parties. It reads each listed hull at most once."""
 
-    def __init__(self, connection: Connection, versions: Versions, keys: Iterable[str]) -> None:
-        keys = set(keys)
-        self.companies = companies.called(connection, versions, keys)
-        listed = parties.hull_ids(connection, keys, listed=True)
-        histories = reports.of_hulls(connection, versions, listed)
-        standings = standing.of_each(histories, versions)
+    def __init__(self, connection: Connection, versions: Versions) -> None:
+        self._archive = Archive(connection, versions)
+        self._companies: dict[str, list[Company]] = {}
         self._hulls: dict[str, list[tuple[Party, ListedHull]]] = {}
-        for hull_id, own in parties.of_hulls(connection, histories).items():
-            listing = vessels.brief(standings[hull_id].listings[0])
-            for named in own:
-                for form in parties.forms(named):
-                    self._hulls.setdefault(form.key, []).append((form, {**listing, "named": named}))
+        self._read: set[str] = set()
 
-    def of_hull(self, hull_id: str, named: list[Named]) -> list[PartyLead]:
+    def of_hulls(self, named: Mapping[str, list[Named]]) -> dict[str, list[PartyLead]]:
+        """For the parties of each hull, the gravest first."""
+        keys = {h: {key for one in own for key in one["party_keys"]} for h, own in named.items()}
+        held = self._held(set().union(*keys.values()))
+        return {h: self._of_hull(h, own) if keys[h] & held else [] for h, own in named.items()}
+
+    def of_rows(self, rows: Sequence[tuple[Marks, str | None]]) -> list[list[PartyLead]]:
+        """For the parties that a user gives in each row, with the row's hull if it has one."""
+        held = self._held({key for row, _ in rows if row.owners for key in row.parties})
+
+        def of_row(row: Marks, hull_id: str | None) -> list[PartyLead]:
+            if not row.owners or held.isdisjoint(row.parties):
+                return []
+            given = (form for cell in row.owners for form in named_in(cell))
+            by_name = grouped(given, lambda form: form.name).values()
+            return self._leads((_Own(forms, ["given"], [], True) for forms in by_name), hull_id)
+
+        return [of_row(*row) for row in rows]
+
+    @cached_property
+    def _bearers(self) -> dict[str, list[str]]:
+        """From the side of the listed hulls, since a party may have any number of others."""
+        connection, versions = self._archive.connection, self._archive.versions
+        return parties.by_key(connection, matcher.listed_ids(connection, versions))
+
+    def _held(self, keys: set[str]) -> set[str]:
+        """Reads what is held against these parties, and says which of them have anything."""
+        connection, versions = self._archive.connection, self._archive.versions
+        self._companies |= companies.called(connection, versions, keys)
+        new = {hull_id for key in keys for hull_id in self._bearers.get(key, ())} - self._read
+        self._read |= new
+        for histories in self._archive.in_parts(new):
+            standings = standing.of_each(histories, versions)
+            for hull_id, own in parties.of_hulls(connection, histories).items():
+                listing = vessels.brief(standings[hull_id].listings[0])
+                for named in own:
+                    hull: ListedHull = {**listing, "named": named}
+                    for form in parties.forms(named):
+                        self._hulls.setdefault(form.key, []).append((form, hull))
+        return {key for key in keys if key in self._hulls or key in self._companies}
+
+    def _of_hull(self, hull_id: str, named: list[Named]) -> list[PartyLead]:
         # The last that was heard of a hull that has left every register still holds.
         is_gone = not any(one["is_current"] for one in named)
         last = max((one["last_seen"] for one in named), default="")
@@ -83,18 +120,13 @@ class Listings:
         )
         return self._leads(own, hull_id)
 
-    def of_cells(self, cells: Iterable[str], hull_id: str | None = None) -> list[PartyLead]:
-        """For the parties that a user gives for a hull."""
-        given = grouped((form for cell in cells for form in named_in(cell)), lambda f: f.name)
-        return self._leads((_Own(forms, ["given"], [], True) for forms in given.values()), hull_id)
-
     def _leads(self, every: Iterable[_Own], hull_id: str | None) -> list[PartyLead]:
         found = filter(None, (self._lead(own, hull_id) for own in every))
         return sorted(found, key=lambda lead: (not lead["is_alarm"], not lead["companies"]))
 
     def _lead(self, own: _Own, hull_id: str | None) -> PartyLead | None:
         keys = distinct(form.key for form in own.forms)
-        listed = [company for key in keys for company in self.companies.get(key, ())]
+        listed = [company for key in keys for company in self._companies.get(key, ())]
         hulls: dict[str, ListedHull] = {}
         for form in distinct(own.forms):
             for other, hull in self._hulls.get(form.key, ()):
@@ -116,15 +148,6 @@ class Listings:
             "hull_count": len(ranked),
             "reason": " and ".join(_reasons(listed, ranked)),
         }
-
-
-def of_hulls(
-    connection: Connection, versions: Versions, named: Mapping[str, list[Named]]
-) -> dict[str, list[PartyLead]]:
-    """For the parties of each hull, the gravest first."""
-    keys = (key for own in named.values() for one in own for key in one["party_keys"])
-    listings = Listings(connection, versions, keys)
-    return {hull_id: listings.of_hull(hull_id, own) for hull_id, own in named.items()}
 
 
 def has_alarm(found: Iterable[PartyLead]) -> bool:

@@ -1,13 +1,16 @@
 """Reports with their evidence, found through an index."""
 
 from collections.abc import Collection, Iterable
+from sys import intern
 from typing import Literal, NotRequired, TypedDict, cast
 
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_analysis.parts import in_parts
+from ebisu_analysis.spans import Span
 from ebisu_analysis.versions import Categorised, Versions
-from ebisu_core.queries.typed import Day, grouped, only, rows_for
+from ebisu_core.queries.typed import Day, grouped, only, rows_for, stream
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import (
     in_force,
@@ -138,15 +141,43 @@ def find(
     """A row for each span of the reports that have one of these values, past ones too."""
     if not versions.by_source:
         return []
+    query = f"{_select(connection, versions)} WHERE h.{column} IN :keys"
+    return _each_placed(rows_for(connection, _Stored, query, values), versions)
+
+
+def of_hulls(
+    connection: Connection, versions: Versions, hull_ids: Collection[str]
+) -> dict[str, list[Report]]:
+    """Every report, past and present, of each of these hulls."""
+    found = grouped(find(connection, versions, "hull_id", hull_ids), lambda r: r["hull_id"])
+    return {hull_id: found.get(hull_id, []) for hull_id in hull_ids}
+
+
+def of_spans(connection: Connection, versions: Versions, spans: Iterable[Span]) -> list[Report]:
+    """A row for each of these spans, which lasts as long as the span says."""
+    # A row that comes and goes is one report with many spans. Their sum tells nearly all of them
+    # apart, and neither database is quick with a list of pairs.
+    query = f"""{_select(connection, versions)}
+        WHERE h.report_id IN :ids AND (h.until IS NULL OR h.report_id + h.since IN :sums)"""
+    found = []
+    for part in in_parts(spans):
+        ends = {(span.report_id, span.since): span.until for span in part}
+        ids = sorted({report_id for report_id, _ in ends})
+        sums = [sum(start) for start, until in ends.items() if until] or [0]
+        for report in stream(connection, _Stored, query, ids=ids, sums=sums):
+            if (start := (report["report_id"], report["since"])) in ends:
+                report["until"] = ends[start]
+                found.append(report)
+    return _each_placed(found, versions)
+
+
+def _select(connection: Connection, versions: Versions) -> str:
     sql = dialect_of(connection)
     days = (
         f"WHEN {v['source_id']} THEN '{versions.day_of(v)}'" for v in versions.by_source.values()
     )
     day = f"CASE h.source_id {' '.join(days)} END"
-    found = rows_for(
-        connection,
-        _Stored,
-        f"""
+    return f"""
         SELECT h.source, h.category, h.hull_id, h.vessel_id,
             h.report_id, h.since, h.until, h.valid_from,
             h.valid_to, h.is_current, h.in_force AS in_force_now,
@@ -164,25 +195,21 @@ def find(
                     AND (h.until IS NULL OR r.moment < h.until)
                 ORDER BY r.moment DESC LIMIT 1
             ) AS last_seen
-        FROM vessel_history h WHERE h.{column} IN :keys""",
-        values,
-    )
+        FROM vessel_history h"""
+
+
+def _each_placed(found: list[_Stored], versions: Versions) -> list[Report]:
     keys = _name_keys({name for report in found for name in report["previous_names"] or ()})
     placed = (_placed(report, versions, keys) for report in found)
     return sorted(placed, key=lambda report: (report["since"], report["report_id"]))
 
 
-def of_hulls(
-    connection: Connection, versions: Versions, hull_ids: Collection[str]
-) -> dict[str, list[Report]]:
-    """Every report, past and present, of each of these hulls."""
-    found = grouped(find(connection, versions, "hull_id", hull_ids), lambda r: r["hull_id"])
-    return {hull_id: found.get(hull_id, []) for hull_id in hull_ids}
-
-
 def _placed(stored: _Stored, versions: Versions, name_keys: dict[str, str]) -> Report:
     report, version = cast(Report, stored), versions.by_source[stored["source"]]
     valid = bool(report["proven_since"]) if version["is_later"] else report["in_force"]
+    # Many answers are held at once, and the database makes each text anew.
+    report["source"], report["category"] = version["source"], version["category"]
+    report["file_name"] = intern(report["file_name"])
     report["stands"] = stands = stood(report, version["moment"])
     report["in_force"] = stands and valid
     report["is_later"] = version["is_later"] or report["since"] > version["moment"]

@@ -1,22 +1,12 @@
 """Hulls on a BADDIE list that are on another list too, or are like one that is."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from ebisu_analysis import (
-    companies,
-    leads,
-    marks,
-    matcher,
-    parties,
-    party_leads,
-    reports,
-    standing,
-    vessels,
-)
+from ebisu_analysis import companies, leads, matcher, parties, party_leads, standing, vessels
+from ebisu_analysis.archive import Archive
 from ebisu_analysis.leads import Lead, Matched
 from ebisu_analysis.party_leads import PartyLead
 from ebisu_analysis.standing import Standing
@@ -50,13 +40,12 @@ class PartyHit(TypedDict):
 
 def hits(connection: Connection, versions: Versions) -> list[Hit]:
     """Those in force on both sides come first, then those whose listing is."""
-    listed = _listed(connection, versions, matcher.listed_ids(connection, versions))
+    listed = _listed(Archive(connection, versions), matcher.listed_ids(connection, versions))
     found = []
     for hull_id, hull in listed.items():
         if others := _present(leads.registered(hull), versions):
             listings = _present(hull.listings, versions)
-            matched = [_member(connection, hull_id, listings, vessel) for vessel in others]
-            found.append(_hit(hull_id, listings, matched))
+            found.append(_hit(hull_id, listings, _members(connection, hull_id, listings, others)))
     return sorted(found, key=lambda hit: (not hit["listing_in_force"], not hit["other_in_force"]))
 
 
@@ -68,25 +57,26 @@ def in_force(found: Iterable[Hit]) -> list[Hit]:
 def unconfirmed(connection: Connection, versions: Versions) -> list[Hit]:
     """Each listed hull that is like one elsewhere. Listings in force first, strongest first."""
     ids = sorted(set(matcher.listed_ids(connection, versions)))
-    known = marks.of_hulls(connection, versions, ids)
+    archive = Archive(connection, versions)
+    known = archive.marks(ids)
     near = matcher.stored(connection, [known[hull_id] for hull_id in ids])
     pairs = leads.Pairs(connection, ids)
     wanted = {other for some in (*near, *map(pairs.in_review, ids)) for other in some}
-    known |= marks.of_hulls(connection, versions, wanted - known.keys())
+    known |= archive.marks(wanted - known.keys())
     alike = {
         hull_id: some
         for hull_id, candidates in zip(ids, near, strict=True)
         if (some := pairs.leads(hull_id, known[hull_id], candidates, known))
     }
-    listed = _listed(connection, versions, alike)
+    listed = _listed(archive, alike)
 
     def unlisted(hull: Standing) -> list[Vessel]:
         return (
             [] if hull.verdict() == standing.LISTED else _present(leads.registered(hull), versions)
         )
 
-    cited = leads.cited(connection, versions, [alike[hull_id] for hull_id in listed], unlisted)
-    best = {hull_id: others for hull_id, others in zip(listed, cited, strict=True) if others}
+    cited = leads.cited(archive, [alike[hull_id] for hull_id in listed], unlisted)
+    best = {hull_id: own.leads for hull_id, own in zip(listed, cited, strict=True) if own.leads}
     found = (
         _hit(hull_id, _present(listed[hull_id].listings, versions), best[hull_id])
         for hull_id in sorted(best, key=lambda hull_id: -max(map(_urgency, best[hull_id])))
@@ -101,9 +91,10 @@ def _urgency(lead: Lead) -> float:
 
 def through_parties(connection: Connection, versions: Versions) -> list[PartyHit]:
     """Those whose party is itself listed come first, then those that are authorised."""
-    keys = parties.keys_of(connection, matcher.listed_ids(connection, versions))
-    ids = parties.hull_ids(connection, keys + companies.shared_keys(connection, versions))
-    every = reports.of_hulls(connection, versions, ids)
+    keys = parties.by_key(connection, matcher.listed_ids(connection, versions))
+    ids = parties.hull_ids(connection, [*keys, *companies.shared_keys(connection, versions)])
+    archive = Archive(connection, versions)
+    every = archive.reports(ids)
     hulls = {
         hull_id: hull
         for hull_id, hull in standing.of_each(every, versions).items()
@@ -119,7 +110,7 @@ def through_parties(connection: Connection, versions: Versions) -> list[PartyHit
             "authorised": list(map(vessels.brief, hulls[hull_id].authorised)),
             "party_leads": own,
         }
-        for hull_id, own in party_leads.of_hulls(connection, versions, named).items()
+        for hull_id, own in party_leads.Listings(connection, versions).of_hulls(named).items()
         if party_leads.has_alarm(own)
     ]
 
@@ -130,9 +121,10 @@ def through_parties(connection: Connection, versions: Versions) -> list[PartyHit
     return sorted(found, key=rank)
 
 
-def _listed(connection: Connection, versions: Versions, ids: Iterable[str]) -> dict[str, Standing]:
+def _listed(archive: Archive, ids: Iterable[str]) -> dict[str, Standing]:
     """Those of these hulls that a BADDIE list has in these versions, in order."""
-    hulls = standing.of_each(reports.of_hulls(connection, versions, set(ids)), versions)
+    versions = archive.versions
+    hulls = standing.of_each(archive.reports(set(ids)), versions)
     return {key: hulls[key] for key in sorted(hulls) if _present(hulls[key].listings, versions)}
 
 
@@ -140,20 +132,23 @@ def _present(found: Iterable[Vessel], versions: Versions) -> list[Vessel]:
     return [vessel for vessel in found if vessels.is_present(vessel, versions)]
 
 
-def _member(
-    connection: Connection, hull_id: str, listings: list[Vessel], vessel: Vessel
-) -> Matched:
-    """The vessel, and why it is of the listed hull."""
-    brief = vessels.brief(vessel)
-    if vessel["imo"] and vessel["imo"] in (listing["imo"] for listing in listings):
-        return {**brief, "matched_on": ["IMO"], "shared": {}, "reasons": ["same IMO"]}
-    ties = [link for link in links(connection, hull_id) if link["basis"] != "imo"]
-    own = (
-        link for link in ties if str(vessel["vessel_id"]) in (str(link["vessel_id"]), link["other"])
-    )
-    tie = next(chain(own, ties), None)
-    basis, reasons = (tie["basis"], tie["reasons"]) if tie else ("IMO", ["same IMO, at one time"])
-    return {**brief, "matched_on": [basis], "shared": {}, "reasons": reasons}
+def _members(
+    connection: Connection, hull_id: str, listings: list[Vessel], others: list[Vessel]
+) -> list[Matched]:
+    """Each of the other vessels, and why it is of the listed hull."""
+    imos = {listing["imo"] for listing in listings} - {None}
+    is_plain = all(vessel["imo"] in imos for vessel in others)
+    ties = [] if is_plain else [tie for tie in links(connection, hull_id) if tie["basis"] != "imo"]
+    best = {side: tie for tie in reversed(ties) for side in (str(tie["vessel_id"]), tie["other"])}
+
+    def matched(vessel: Vessel) -> Matched:
+        basis, reasons = "IMO", ["same IMO" if vessel["imo"] in imos else "same IMO, at one time"]
+        if ties and vessel["imo"] not in imos:
+            tie = best.get(str(vessel["vessel_id"]), ties[0])
+            basis, reasons = tie["basis"], tie["reasons"]
+        return {**vessels.brief(vessel), "matched_on": [basis], "shared": {}, "reasons": reasons}
+
+    return list(map(matched, others))
 
 
 def _hit(hull_id: str, listings: Sequence[Vessel], others: Sequence[Matched]) -> Hit:

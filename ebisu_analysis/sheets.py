@@ -5,11 +5,12 @@ from typing import BinaryIO
 
 import polars as pl
 
-from ebisu_analysis import party_leads, vessels
+from ebisu_analysis import given, party_leads, vessels
 from ebisu_analysis.conflicts import Described
 from ebisu_analysis.fleet_check import Answer
 from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.leads import Lead
+from ebisu_analysis.parts import in_parts
 from ebisu_analysis.reports import EVIDENCE
 from ebisu_analysis.screening import Hit, PartyHit
 from ebisu_analysis.versions import Versions
@@ -24,9 +25,13 @@ _WHO = ("name", "imo", "flag", "call_sign")
 
 
 def frame(found: Iterable[Mapping[str, object]], columns: Sequence[str]) -> pl.DataFrame:
-    cells = [[_cell(row.get(column)) for column in columns] for row in found]
-    table = pl.DataFrame(cells, list(columns), orient="row", infer_schema_length=None)
-    return table.cast({pl.Null: pl.String})
+    lines = ([_cell(row.get(column)) for column in columns] for row in found)
+    parts = [
+        pl.DataFrame(part, list(columns), orient="row", infer_schema_length=None)
+        for part in in_parts(lines)
+    ]
+    nothing = pl.DataFrame(schema=dict.fromkeys(columns, pl.Null))
+    return pl.concat([nothing, *parts], how="vertical_relaxed").cast({pl.Null: pl.String})
 
 
 def conflicts(found: Iterable[Described]) -> pl.DataFrame:
@@ -63,22 +68,22 @@ def party_hits(found: Iterable[PartyHit], versions: Versions) -> pl.DataFrame:
     return _with_lists(frame(lines, ("hull_id", *_WHO[:3], "authorised", *about)), versions)
 
 
-def fleet(file: FleetFile, answers: Sequence[Answer], versions: Versions) -> pl.DataFrame:
+def fleet(file: FleetFile, answers: Iterable[Answer], versions: Versions) -> pl.DataFrame:
     """A line for each answer, in their order: the user's own cells, then what was found."""
-    found = _with_lists(_answers(answers), versions)
+    found = _with_lists(_answers(answers, {field for _, field in file.columns}), versions)
     own = file.table.rename({ROW: "row", **_renamed(file.table.columns, found.columns)})
     numbers = found.select(pl.col("row").cast(own["row"].dtype))
     return numbers.join(own, on="row", maintain_order="left").hstack(found.drop("row"))
 
 
-def xlsx(versions: Versions) -> Format:
-    """A workbook that says what was checked even if nothing was found. It is made in memory."""
+def xlsx(versions: Versions, *, in_memory: bool = True) -> Format:
+    """A workbook that says what was checked even if nothing was found."""
 
     def write(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
         facts = [(name, line) for name, lines in _checked(versions).items() for line in lines]
         checked = pl.DataFrame(facts, ["about", "value"], orient="row")
         tables = {"answers": pl.concat(frames), "checked": checked}
-        formats.write_workbook(tables, file, in_memory=True)
+        formats.write_workbook(tables, file, in_memory=in_memory)
 
     return Format("xlsx", write, is_text=False)
 
@@ -110,7 +115,7 @@ def _renamed(headers: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def _answers(answers: Sequence[Answer]) -> pl.DataFrame:
+def _answers(answers: Iterable[Answer], read: set[str]) -> pl.DataFrame:
     lines = (
         {
             **answer,
@@ -124,14 +129,14 @@ def _answers(answers: Sequence[Answer]) -> pl.DataFrame:
         }
         for answer in answers
     )
-    given = distinct([*_WHO, *(answers[0]["given"] if answers else ())])
+    fields = distinct([*_WHO, *(field for field in given.FIELDS if field in read)])
     return frame(
         lines,
         (
             *("row", "listed", "match", *_WHO[:3], "hull_id"),
             *("listed_on", "leads", "party_leads", "authorised", "also_on", "candidates"),
             *("confirmation_count", "risk_score", "risk_reasons", "problems", "caveats"),
-            *(f"given_{column}" for column in given),
+            *(f"given_{column}" for column in fields),
         ),
     )
 
@@ -151,6 +156,8 @@ def _prefixed(prefix: str, row: Mapping[str, object]) -> dict[str, object]:
 
 
 def _cell(value: object) -> object:
+    if not isinstance(value, (list, dict)):
+        return value
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return "; ".join(value) or None
-    return to_json(value) if isinstance(value, list | dict) else value
+    return to_json(value)

@@ -59,7 +59,7 @@ def _keys(reports: list[Report]) -> dict[str, str]:
     """Present names first. Some lists give a boat's registration for its name, which is none."""
     present = {r["name"]: r["name_key"] for r in reports if r["name"]}
     previous = {name: key for r in reports for key, name in r["previous_name_keys"].items()}
-    numbers = {fold(report["registration"] or "") for report in reports}
+    numbers = {fold(number) for number in {report["registration"] or "" for report in reports}}
     return {n: key for n, key in (present | previous).items() if key and fold(n) not in numbers}
 
 

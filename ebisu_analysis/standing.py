@@ -1,6 +1,6 @@
 """How a hull stands on the lists that have it: its verdict, its authorisations and its caveats."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Final, Literal, TypeVar
@@ -8,7 +8,7 @@ from typing import Final, Literal, TypeVar
 from ebisu_analysis import vessels
 from ebisu_analysis.reports import Report
 from ebisu_analysis.versions import Versions, is_baddie
-from ebisu_analysis.vessels import State, Vessel
+from ebisu_analysis.vessels import Brief, State, Vessel
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -56,13 +56,17 @@ class Standing:
         """What is in doubt about this hull. `versions.caveats()` holds for every hull."""
         return vessels.caveats_of(self.vessels)
 
-    def verdict(self, *, has_leads: bool = False, is_identified: bool = True) -> Verdict:
-        """Whether the hull is listed. `not listed` is said only when it has really been checked."""
-        if self.listings:
-            return _VERDICTS[self.listings[0]["state"]]
-        if has_leads:
-            return LEAD
-        return NOT_LISTED if is_identified and self.versions.can_clear else UNKNOWN
+    def verdict(self, *, has_leads: bool = False) -> Verdict:
+        return verdict(self.listings, has_leads=has_leads, is_checked=self.versions.can_clear)
+
+
+def verdict(listings: Sequence[Brief], *, has_leads: bool, is_checked: bool) -> Verdict:
+    """Whether a hull is listed. `not listed` is said only when it has really been checked."""
+    if listings:
+        return _VERDICTS[listings[0]["state"]]
+    if has_leads:
+        return LEAD
+    return NOT_LISTED if is_checked else UNKNOWN
 
 
 def of_each(hulls: Mapping[Key, list[Report]], versions: Versions) -> dict[Key, Standing]:

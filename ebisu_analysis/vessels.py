@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Final, Literal, TypedDict, get_args
+from sys import intern
+from typing import Final, Literal, TypedDict, TypeVar, get_args
 
 import polars as pl
 from sqlalchemy import Connection
@@ -27,6 +28,7 @@ UNCERTAIN: Final = "uncertain"
 NOT_IN_FORCE: Final = "not in force"
 REMOVED: Final = "removed"
 LATER: Final = "only later"
+_STATES = get_args(State)
 
 
 class _Judged(TypedDict):
@@ -58,6 +60,9 @@ class Brief(Evidence, Categorised, _Judged):
     listings: list[Period] | None
 
 
+Shown = TypeVar("Shown", bound=Brief)
+
+
 def each(histories: Sequence[list[Report]], versions: Versions) -> list[Vessel]:
     """A vessel for each history: as `versions` have it, or else as it was nearest in time."""
     answers = [past_days.answer(history, versions) for history in histories]
@@ -80,10 +85,9 @@ def histories(reports: Iterable[Report]) -> list[list[Report]]:
     return list(grouped(reports, lambda report: report["vessel_id"]).values())
 
 
-def ordered(vessels: Iterable[Vessel]) -> list[Vessel]:
+def ordered(vessels: Iterable[Shown]) -> list[Shown]:
     """Those in force first."""
-    states = get_args(State)
-    return sorted(vessels, key=lambda v: (states.index(v["state"]), v["source"], v["vessel_id"]))
+    return sorted(vessels, key=lambda v: (_STATES.index(v["state"]), v["source"], v["vessel_id"]))
 
 
 def brief(vessel: Vessel) -> Brief:
@@ -116,7 +120,7 @@ def lists_in_words(checked: Iterable[Checked]) -> list[str]:
 
 def caveats_of(vessels: Iterable[Brief]) -> list[str]:
     """Their caveats as sentences, each under the name of its source."""
-    return distinct(f"{v['source']}: {said}." for v in vessels for said in v["caveats"])
+    return distinct(intern(f"{v['source']}: {said}.") for v in vessels for said in v["caveats"])
 
 
 def label(reports: list[Report]) -> Report:
@@ -152,7 +156,9 @@ def _vessel(history: list[Report], answer: Answer, lead: Report, versions: Versi
     if vessel["state"] != REMOVED:
         vessel["caveats"] += caveats.of(lead)
     if vessel["in_force"] and not is_baddie(lead):
-        vessel["caveats"] += caveats.of_age(version, until if vessel["has_ended"] else None)
+        vessel["caveats"] += map(
+            intern, caveats.of_age(version, until if vessel["has_ended"] else None)
+        )
     return vessel
 
 

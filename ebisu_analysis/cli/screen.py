@@ -63,7 +63,7 @@ def screen(
     Without FILE, it finds the hulls that are on such a list and also on another. With FILE, your
     own fleet or supplier list as CSV or Excel, it answers for each row.
     """
-    from ebisu_analysis import fleet_check, fleet_file, screening, sheets
+    from ebisu_analysis import fleet_file, long_lists, screening, sheets
     from ebisu_analysis.versions import Versions
     from ebisu_core.queries import formats
 
@@ -86,11 +86,11 @@ def screen(
     with app.reading() as connection:
         versions = Versions.on(connection, day, config)
         if fleet:
-            answers = fleet_check.check(connection, versions, fleet, config.risk)
+            answers = long_lists.check(connection, versions, fleet, config.risk)
             if output:
-                _save(sheets.fleet(fleet, answers, versions), versions, output)
+                _save(sheets.fleet(fleet, (a.answer for a in answers), versions), versions, output)
             if as_json:
-                print_json(wanted.cut(answers))
+                screen_output.print_packed(wanted.cut(answers))
             else:
                 screen_output.print_answers(answers, None if output else wanted)
         elif owners:
@@ -136,5 +136,6 @@ def _save(table: pl.DataFrame, versions: Versions, output: Path) -> None:
     from ebisu_analysis import sheets
     from ebisu_core.queries import formats
 
-    written = formats.save([table], formats.sheet_for(output, sheets.xlsx(versions)), output)
+    xlsx = sheets.xlsx(versions, in_memory=False)
+    written = formats.save([table], formats.sheet_for(output, xlsx), output)
     say(f"Wrote {count(written, 'row')} to {output}", err=True)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import say_place
-from ebisu_core.cli.output import Columns, print_table, say
+from ebisu_analysis.parts import in_parts
+from ebisu_core.cli.output import MOST_ROWS, Columns, print_table, say
 from ebisu_core.cli.tables import risk
 from ebisu_core.text import count
 
 if TYPE_CHECKING:
     from ebisu_analysis.fleet_check import Answer
+    from ebisu_analysis.long_lists import Packed
     from ebisu_analysis.paging import Paging
     from ebisu_analysis.screening import Hit, PartyHit
     from ebisu_analysis.vessels import Brief
@@ -24,6 +27,8 @@ _FIRST_LEADS = 10
 _GUESSES = 3
 #: The summary names this many rows of each verdict.
 _NAMED_ROWS = 20
+#: A lead or a listing names this many of the rows that cite it.
+_CITING_ROWS = 5
 
 _ANSWERS: Columns[Answer] = {
     "row": "row",
@@ -75,39 +80,49 @@ def print_first_party_hits(hits: Sequence[PartyHit]) -> None:
         say(f"These are the first {_FIRST_LEADS}. `ebisu screen --owners` has them all.")
 
 
-def print_answers(answers: Sequence[Answer], wanted: Paging | None) -> None:
+def print_packed(answers: Sequence[Packed]) -> None:
+    """As `print_json` would print the answers."""
+    sys.stdout.write("[")
+    sys.stdout.writelines(f"{',' if n else ''}\n{one.text}" for n, one in enumerate(answers))
+    sys.stdout.write("\n]\n")
+
+
+def print_answers(answers: Sequence[Packed], wanted: Paging | None) -> None:
     """The rows of one page, if any is wanted; then what the whole file comes to."""
     from ebisu_analysis.verdicts import WORST_FIRST
 
-    ranked = sorted(answers, key=lambda answer: WORST_FIRST.index(answer["listed"]))
+    ranked = sorted(answers, key=lambda one: WORST_FIRST.index(one.listed))
     if wanted:
         page = wanted.through(ranked)
-        print_table(page.items, _ANSWERS, empty="No rows.")
+        shown = [one.answer for one in page.items]
+        print_table(shown, _ANSWERS, empty="No rows.")
         say_place(page)
-        _print_cited("Authorisations", [(a, v, "") for a in page.items for v in a["authorised"]])
-    # Leads and listings are of the whole file: nobody should have to page to find one.
-    unlisted = [answer for answer in ranked if answer["listed"] != "listed"]
-    leads = [(a, lead, tables.likeness(lead)) for a in unlisted for lead in a["leads"]]
-    _print_cited("Unconfirmed leads", leads)
-    by_party = [
-        {"row": answer["row"], **tables.cells(lead, tables.PARTY_LEADS)}
-        for answer in unlisted
-        for lead in answer["party_leads"]
-    ]
-    names = ("row", *tables.PARTY_LEADS)
-    tables.section("Leads through parties", by_party, {name: name for name in names})
-    _print_cited("Listings", [(a, v, a["match"]) for a in ranked for v in a["listed_on"]])
+        licences = (
+            (a["row"], tables.cells(v, tables.VESSELS)) for a in shown for v in a["authorised"]
+        )
+        _print_cited("Authorisations", licences)
 
-    matches = Counter(answer["match"] for answer in answers).most_common()
+    # Leads and listings are of the whole file: nobody should have to page to find one.
+    findings = [one for one in ranked if one.has_findings]
+    unlisted = [one.answer for one in findings if one.listed != "listed"]
+    leads = ((a["row"], _line(v, tables.likeness(v))) for a in unlisted for v in a["leads"])
+    _print_cited("Unconfirmed leads", leads)
+    ties = ((a["row"], lead) for a in unlisted for lead in a["party_leads"])
+    by_party = ((row, tables.cells(lead, tables.PARTY_LEADS)) for row, lead in ties)
+    _print_cited("Leads through parties", by_party)
+    listings = ((a.row, _line(v, a.match)) for a in findings for v in a.answer["listed_on"])
+    _print_cited("Listings", listings, is_whole=True)
+
+    matches = Counter(one.match for one in answers).most_common()
     tally = ", ".join(f"{number:,} {match}" for match, number in matches)
     tables.heading(f"{count(len(answers), 'row')}: {tally or 'none'}")
     for verdict in WORST_FIRST:
-        if rows := [str(answer["row"]) for answer in answers if answer["listed"] == verdict]:
+        if rows := [str(one.row) for one in answers if one.listed == verdict]:
             _say_verdict(verdict, rows, is_alarm=verdict in WORST_FIRST[:2])
 
 
 def _say_verdict(verdict: str, rows: list[str], *, is_alarm: bool) -> None:
-    which = f"{', '.join(rows[:_NAMED_ROWS])}{' and more' * (len(rows) > _NAMED_ROWS)}"
+    which = _some(rows, _NAMED_ROWS)
     named = "" if verdict == "not listed" else f" (row{'s' * (len(rows) > 1)} {which})"
     say(f"  {verdict.upper() if is_alarm else verdict}: {len(rows):,}{named}", bold=is_alarm)
 
@@ -142,13 +157,22 @@ def _print_sides(found: Sequence[Hit]) -> None:
     tables.print_groups(map(lines, found), columns, empty="None.")
 
 
-def _print_cited(title: str, cited: Sequence[tuple[Answer, Brief, str]]) -> None:
-    """Each is a row's answer, a vessel that it cites, and how the two match or else nothing."""
-    if cited:
+def _print_cited(
+    title: str, cited: Iterable[tuple[int, Mapping[str, object]]], *, is_whole: bool = False
+) -> None:
+    """Each line once, with the rows that cite it. Unless `is_whole`, a long table is cut."""
+    same: dict[str, tuple[Mapping[str, object], list[str]]] = {}
+    for row, line in cited:
+        same.setdefault(repr(line), (line, []))[1].append(str(row))
+    lines = [{"row": _some(rows, _CITING_ROWS), **line} for line, rows in same.values()]
+    if lines:
         tables.heading(title)
-        names = ("row", *(["match"] if cited[0][2] else []), *tables.VESSELS)
-        lines = ({"row": answer["row"], **_line(vessel, how)} for answer, vessel, how in cited)
-        print_table(lines, {name: name for name in names})
+        for part in in_parts(lines, MOST_ROWS if is_whole else len(lines)):
+            print_table(part, {name: name for name in lines[0]})
+
+
+def _some(rows: list[str], most: int) -> str:
+    return f"{', '.join(rows[:most])}{' and more' * (len(rows) > most)}"
 
 
 def _line(vessel: Brief, how: str) -> dict[str, object]:

@@ -7,7 +7,8 @@ agree, since sister ships differ by a digit.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -62,7 +63,12 @@ _SPELLINGS = {
 }
 _SOUNDS = {spelt: sound for sound, ways in _SPELLINGS.items() for spelt in ways.split()}
 _SPELLING = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
+_LETTERS, _DIGITS = re.compile("[A-Z]+"), re.compile("[0-9]+")
+
+#: A name is read for a user's row, for its hull's marks and for the hull's risk, one soon after
+#: the other.
+_REMEMBERED = 2**13
 
 
 class Form(NamedTuple):
@@ -92,9 +98,9 @@ def forms(cells: Iterable[str]) -> dict[str, list[Form]]:
 
     Give all the cells in one call, which takes about as long as a hundred more names do.
     """
-    parts = {cell: list(dict.fromkeys([cell, *split(cell)])) for cell in set(cells)}
-    readable = {name: _without_look_alikes(name) for some in parts.values() for name in some}
-    keys = name_key(pl.Series(list(readable.values()), dtype=pl.String))
+    parts = {cell: _names_in(cell) for cell in set(cells)}
+    readable = {name: read for some in parts.values() for name, read in some.items()}
+    keys = name_key(pl.Series(list(readable.values()), dtype=pl.String)).to_list()
     known = {name: _form(name, readable[name], k) for name, k in zip(readable, keys, strict=True)}
     return {cell: [known[name] for name in some] for cell, some in parts.items()}
 
@@ -127,30 +133,72 @@ def are_sisters(one: Form, other: Form) -> bool:
     return one.letters == other.letters and one.numbers != other.numbers
 
 
-def blocking_keys(form: Form) -> set[str]:
-    """Names that are alike share one of these, unless two slips spoil both ends and each word."""
-    letters = form.letters
-    keys = {f"~{form.sound}", *(f" {word}" for word in form.words if len(word) > 2)}
-    if len(letters) >= 2 * _END:
-        keys |= {f"<{letters[:_END]}", f">{letters[-_END:]}"}
-    if len(letters) <= 2 * _END + 1:
-        keys |= {letters[:at] + letters[at + 1 :] for at in range(len(letters) + 1)}
-    numbers = ".".join(form.numbers)
-    return {f"{key}#{numbers}" for key in keys}
+def spelling(form: Form) -> str:
+    """A name's letters and digits as they were typed."""
+    return "".join(filter(str.isalnum, form.name.upper()))
 
 
 class NameIndex:
     """Finds the names like a given one, at a cost that follows the candidates."""
 
     def __init__(self, known: Iterable[Form]) -> None:
-        self._blocks: dict[str, list[Form]] = defaultdict(list)
-        for form in dict.fromkeys(known):
-            for key in blocking_keys(form):
-                self._blocks[key].append(form)
+        self._known = list(dict.fromkeys(known))
+        self._by_numbers: dict[tuple[str, ...], list[Form]] = defaultdict(list)
+        self._blocks: dict[tuple[str, ...], dict[str, list[Form]]] = {}
+        for form in self._known:
+            self._by_numbers[form.numbers].append(form)
 
-    def like(self, sought: Form) -> Iterator[tuple[Form, float]]:
-        candidates = {form for key in blocking_keys(sought) for form in self._blocks.get(key, ())}
-        return ((form, grade) for form in sorted(candidates) if (grade := likeness(sought, form)))
+    def like(self, sought: Form) -> list[tuple[Form, float]]:
+        if sought.numbers not in self._by_numbers:
+            return []
+        if sought.numbers not in self._blocks:
+            self._blocks[sought.numbers] = _blocked(self._by_numbers[sought.numbers], _keys)
+        found = _sharing(self._blocks[sought.numbers], _keys(sought))
+        return sorted((form, grade) for form in found if (grade := likeness(sought, form)))
+
+    def mistyped_as(self, typed: Form) -> set[Form]:
+        """Those that any one slip may have turned into this, even a slip in `No.` or a numeral."""
+        return _sharing(self._typed, _typed_keys(typed))
+
+    @cached_property
+    def _typed(self) -> dict[str, list[Form]]:
+        return _blocked(self._known, _typed_keys)
+
+
+def _blocked(known: list[Form], keys: Callable[[Form], set[str]]) -> dict[str, list[Form]]:
+    blocks = defaultdict(list)
+    for form in known:
+        for key in keys(form):
+            blocks[key].append(form)
+    return blocks
+
+
+def _sharing(blocks: dict[str, list[Form]], keys: set[str]) -> set[Form]:
+    return {form for key in blocks.keys() & keys for form in blocks[key]}
+
+
+def _keys(form: Form) -> set[str]:
+    """Names that are alike share one of these, unless two slips spoil both ends and each word."""
+    letters = form.letters
+    keys = {f"~{form.sound}", *(f" {word}" for word in form.words if len(word) > 2)}
+    if len(letters) >= 2 * _END:
+        keys |= {f"<{letters[:_END]}", f">{letters[-_END:]}"}
+    return keys | _less_a_letter(letters) if len(letters) <= 2 * _END + 1 else keys
+
+
+def _typed_keys(form: Form) -> set[str]:
+    return _less_a_letter(spelling(form))
+
+
+def _less_a_letter(text: str) -> set[str]:
+    """Two texts that are one slip apart are equal once each has lost at most a letter."""
+    return {text[:at] + text[at + 1 :] for at in range(len(text) + 1)}
+
+
+@lru_cache(_REMEMBERED)
+def _names_in(cell: str) -> dict[str, str]:
+    """The whole and its parts, each with how it is read."""
+    return {name: _without_look_alikes(name) for name in dict.fromkeys([cell, *split(cell)])}
 
 
 def _without_look_alikes(name: str) -> str:
@@ -168,13 +216,14 @@ def _latin_if_it_looks_so(word: re.Match[str]) -> str:
     return latin if latin.isascii() else word[0]
 
 
+@lru_cache(_REMEMBERED)
 def _form(name: str, readable: str, key: str) -> Form:
-    letters = "".join(re.findall("[A-Z]+", key))
-    numbers = tuple(number.lstrip("0") for number in re.findall("[0-9]+", key))
-    sound = _DOUBLED.sub(r"\1", _SPELLING.sub(lambda found: _SOUNDS[found[0]], letters))
+    letters = "".join(_LETTERS.findall(key))
+    numbers = tuple(number.lstrip("0") for number in _DIGITS.findall(key))
+    sound = _DOUBLED.sub("", _SPELLING.sub(lambda found: _SOUNDS[found[0]], letters))
     # The key has lost F/V, No. and a final numeral, and so must the words.
     words, rest = [], letters
-    for word in re.findall("[A-Z]+", anyascii(readable).upper()):
+    for word in _LETTERS.findall(anyascii(readable).upper()):
         if rest.startswith(word):
             words.append(word)
             rest = rest.removeprefix(word)
