@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import polars as pl
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import Connection, delete, insert, text
 
 from ebisu_analysis import vessels
 from ebisu_analysis.paging import ALL, Page, Paging
@@ -15,6 +15,7 @@ from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
 from ebisu_core.store.bulk import table_of
 from ebisu_core.store.columns import now
+from ebisu_core.store.tables import block_of
 from ebisu_core.vessels import identifiers
 
 
@@ -37,13 +38,16 @@ def to_review(
 ) -> Page[ToReview]:
     """The likely pairs, best first: all, or those of one hull, or of one source's vessels."""
     found = hulls.likely(connection, [hulls.hull_of(connection, about)] if about else None)
-    known = _described(connection, (pair[side] for pair in found for side in hulls.VESSEL_IDS))
-    pairs = (
-        ToReview(**pair, vessels=[known[pair[side]] for side in hulls.VESSEL_IDS]) for pair in found
-    )
-    return paging.through(
-        [p for p in pairs if source in (None, *(v["source"] for v in p["vessels"]))]
-    )
+    if source:
+        query = text("SELECT source_id FROM original_sources_vessels WHERE name = :source")
+        block = block_of(connection.scalar(query, {"source": source}) or 0)
+        found = [pair for pair in found if any(pair[side] in block for side in hulls.VESSEL_IDS)]
+    shown = paging.cut(found)
+    known = _described(connection, (pair[side] for pair in shown for side in hulls.VESSEL_IDS))
+    pairs = [
+        ToReview(**pair, vessels=[known[pair[side]] for side in hulls.VESSEL_IDS]) for pair in shown
+    ]
+    return paging.of(pairs, len(found))
 
 
 def made(connection: Connection) -> list[Ruled]:

@@ -83,9 +83,17 @@ def problem_rows(
     connection: Connection, batch: Batch, paging: Paging, *, rejected: bool = False
 ) -> Page[list[Problem]]:
     """The problems of each row that has any, or of each that was `rejected`."""
-    found = batches.problems(connection, batch["source"], batch["batch_id"])
-    wanted = (problem for problem in found if problem["is_rejected"] or not rejected)
-    return paging.through(list(grouped(wanted, lambda problem: problem["report_id"]).values()))
+    unread = "AND NOT EXISTS (SELECT 1 FROM report_fields f WHERE f.report_id = p.report_id)"
+    every = f"""SELECT DISTINCT p.report_id FROM report_problems p
+        JOIN report_spans s ON s.report_id = p.report_id
+        WHERE p.report_id >= :first AND p.report_id < :end AND {_STOOD}
+            {unread if rejected else ""}"""
+    values = _of_batch(batch)
+    total = connection.execute(text(f"SELECT count(*) FROM ({every}) found"), values).scalar_one()
+    shown = text(f"{every} ORDER BY 1 LIMIT :size OFFSET :skipped")
+    ids = list(connection.scalars(shown, values | paging.window(total)))
+    found = batches.problems(connection, batch["source"], batch["batch_id"], ids)
+    return paging.of(list(grouped(found, lambda problem: problem["report_id"]).values()), total)
 
 
 def compared(connection: Connection, batch: Batch, paging: Paging) -> Page[Compared]:
@@ -131,9 +139,13 @@ def rollbacks(connection: Connection, source: str) -> list[Rollback]:
 
 
 def _ids(connection: Connection, batch: Batch, paging: Paging) -> list[int]:
-    block = block_of(batch["source_id"])
     query = f"""SELECT DISTINCT vessel_id FROM report_spans
         WHERE vessel_id >= :first AND vessel_id < :end AND {_STOOD}
         ORDER BY vessel_id LIMIT :size OFFSET :skipped"""
-    values = {"first": block.start, "end": block.stop, "moment": batch["moment"]}
-    return list(connection.scalars(text(query), values | paging.window(batch["vessels"] or 0)))
+    values = _of_batch(batch) | paging.window(batch["vessels"] or 0)
+    return list(connection.scalars(text(query), values))
+
+
+def _of_batch(batch: Batch) -> dict[str, int]:
+    block = block_of(batch["source_id"])
+    return {"first": block.start, "end": block.stop, "moment": batch["moment"]}

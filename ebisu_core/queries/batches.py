@@ -6,8 +6,9 @@ from typing import TypedDict
 from sqlalchemy import Connection, text
 
 from ebisu_core.errors import ConfigError, EbisuError
-from ebisu_core.queries.typed import Day, Time, rows, where
+from ebisu_core.queries.typed import Day, Time, joined, rows, where
 from ebisu_core.store import kept_files
+from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.tables import BLOCK, end_of
 
 
@@ -114,7 +115,10 @@ def _moment(connection: Connection, source: str, which: str) -> int:
 
 
 def problems(
-    connection: Connection, source: str | None, batch_id: int | None = None
+    connection: Connection,
+    source: str | None,
+    batch_id: int | None = None,
+    report_ids: list[int] | None = None,
 ) -> list[Problem]:
     """Rejected rows and bad values, in a batch or in the current versions.
 
@@ -125,6 +129,7 @@ def problems(
         stood = """EXISTS (SELECT 1 FROM source_records b WHERE b.record_id = :batch_id
             AND b.source_id = o.source_id
             AND s.since <= b.moment AND (s.until IS NULL OR s.until > b.moment))"""
+    among = dialect_of(connection).among_ids.format("p.report_id", ":report_ids")
     return rows(
         connection,
         Problem,
@@ -138,10 +143,11 @@ def problems(
         JOIN source_records c ON c.record_id = r.record_id
         JOIN data_lineage l ON l.lineage_id = coalesce(r.lineage_id, c.lineage_id)
         LEFT JOIN report_fields f ON f.report_id = p.report_id
-        {where({stood: True, "o.name = :source": source})}
+        {where({stood: True, "o.name = :source": source, among: report_ids})}
         ORDER BY o.name, p.report_id, p.field""",
         source=source,
         batch_id=batch_id,
+        report_ids=joined(report_ids),
     )
 
 

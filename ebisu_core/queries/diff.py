@@ -57,9 +57,8 @@ def vessels(
 ) -> list[Difference]:
     """What changed in meaning from one batch to another, shaped like the change log."""
     history = _spans(connection, new)
-    sides = [side.drop_nulls() for side in _versions(history, old, new)]
-    touched = pl.concat(_differing(sides))
-    before, after = (side.filter(occurs_in("vessel_id", touched)) for side in sides)
+    touched = history.filter(occurs_in("vessel_id", pl.concat(_differing(history, old, new))))
+    before, after = (side.drop_nulls() for side in _versions(touched, old, new))
     days = {b["moment"]: b["data_date"] for b in batches.standing(connection, new["source"])}
     finder = _finder(connection, new, weights)
     comparison = Comparison(connection, finder, history, days, old["moment"], new["moment"])
@@ -87,7 +86,7 @@ def vessels(
 
 def cells(connection: Connection, old: Batch, new: Batch) -> Iterator[CellDifference]:
     """Each cell that differs, in spelling or in meaning, tracked or not."""
-    gone, come = _differing(_versions(_spans(connection, new), old, new))
+    gone, come = _differing(_spans(connection, new), old, new)
     links = pl.concat([gone.with_columns(is_old=True), come.with_columns(is_old=False)])
     query = """SELECT r.report_id, r.cells, y.headers, f.name FROM reports r
         JOIN source_layouts y ON y.layout_id = r.layout_id
@@ -127,8 +126,10 @@ def _versions(history: pl.DataFrame, *both: Batch) -> list[pl.DataFrame]:
     return [history.filter(standing_at(batch["moment"])).select(LINK) for batch in both]
 
 
-def _differing(versions: list[pl.DataFrame]) -> list[pl.DataFrame]:
+def _differing(history: pl.DataFrame, old: Batch, new: Batch) -> list[pl.DataFrame]:
     """The links that only the first version has, and those that only the second has."""
+    in_one = history.filter(standing_at(old["moment"]) != standing_at(new["moment"]))
+    versions = _versions(in_one, old, new)
     pairs = zip(versions, reversed(versions), strict=True)
     return [one.join(other, on=LINK, how="anti", nulls_equal=True) for one, other in pairs]
 

@@ -142,15 +142,21 @@ def links(connection: Connection, hull_id: str) -> list[Link]:
             score=pair["score"],
             reasons=pair["reasons"],
         )
-        for pair in _weighed(connection, ids)
-        if pair["score"] >= SURE and ids >= {pair["vessel_id"], pair["other_vessel_id"]}
+        for pair in _weighed(connection, [hull_id], f"score >= {SURE}")
+        if ids >= {pair["vessel_id"], pair["other_vessel_id"]}
     ]
 
 
 def likely(connection: Connection, hull_ids: Collection[str] | None = None) -> list[Likely]:
     """The pairs of hulls that may be one, the likeliest first: all, or those with one of these."""
-    ids = None if hull_ids is None else [m["vessel_id"] for m in _members(connection, hull_ids)]
-    weighed = _weighed(connection, ids)
+    # Most pairs are in one hull already, and are left in the database.
+    weighed = _weighed(
+        connection,
+        hull_ids,
+        """EXISTS (SELECT 1 FROM hull_members a, hull_members b
+            WHERE a.vessel_id = e.vessel_id AND b.vessel_id = e.other_vessel_id
+                AND a.hull_id <> b.hull_id)""",
+    )
     hull = hulls_of(connection, (str(pair[side]) for pair in weighed for side in VESSEL_IDS))
     settled = ruled_apart(connection)
     found = []
@@ -186,13 +192,17 @@ def _members(connection: Connection, hull_ids: Iterable[str]) -> list[_Member]:
     return rows_for(connection, _Member, query, hull_ids)
 
 
-def _weighed(connection: Connection, ids: Iterable[int] | None) -> list[_Weighed]:
-    query = "SELECT * FROM hull_evidence"
-    if ids is None:
+def _weighed(
+    connection: Connection, hull_ids: Iterable[str] | None, condition: str
+) -> list[_Weighed]:
+    """The pairs that meet a condition: all, or those with a vessel of one of these hulls."""
+    query = f"SELECT * FROM hull_evidence e WHERE {condition}"
+    if hull_ids is None:
         found = rows(connection, _Weighed, query)
     else:
-        query += " WHERE vessel_id IN :keys OR other_vessel_id IN :keys"
-        found = rows_for(connection, _Weighed, query, ids)
+        members = "(SELECT vessel_id FROM hull_members WHERE hull_id IN :keys)"
+        query = " UNION ".join(f"{query} AND e.{side} IN {members}" for side in VESSEL_IDS)
+        found = rows_for(connection, _Weighed, query, hull_ids)
     return sorted(
         found, key=lambda p: (-p["score"], p["reasons"], p["vessel_id"], p["other_vessel_id"])
     )

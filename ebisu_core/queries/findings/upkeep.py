@@ -1,6 +1,7 @@
 """Keeps the stored findings equal to what a reader would derive, inside the writer's transaction.
 
 The work follows what changed. A rebuild derives everything again, and so `verify` checks it.
+A change to the columns of a finding needs a migration that empties the table.
 """
 
 import json
