@@ -11,6 +11,7 @@ from sqlmodel import Session
 from ebisu_core.history.timeline import LINK, standing_at
 from ebisu_core.ledger import spans
 from ebisu_core.queries import background, entities, formats
+from ebisu_core.queries.findings import neighbours
 from ebisu_core.queries.typed import Day, rows, where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
@@ -21,8 +22,7 @@ from ebisu_core.vessels.merging import merge_reports
 from ebisu_core.vessels.validation import SCHEMA
 
 _FIELDS = pl.Schema({"report_id": pl.Int64()} | SCHEMA | {"data_completeness_score": pl.Float64()})
-_MEMBERS = pl.Schema({"vessel_id": pl.Int64, "imo": pl.String, "hull_id": pl.String})
-_STORED = pl.Schema(_FIELDS | _MEMBERS | {"in_force": pl.Boolean()})
+_STORED = pl.Schema(_FIELDS | {"vessel_id": pl.Int64, "hull_id": pl.String, "in_force": pl.Boolean})
 
 COLUMNS = (
     *("source", "vessel_id", *(name for name in SCHEMA if name != "units")),
@@ -78,11 +78,15 @@ def _stored(
         moment=moment,
     )
     yield _labelled(_STORED.to_frame(), "", "")
+    joined = neighbours.joined(connection)
     for version in versions:
-        in_force = _InForce(connection, version)
-        for reports in background.mapped(_parse, _reports(connection, version)):
-            vessels = merge_reports(in_force.added_to(reports)).sort("vessel_id")
-            yield _labelled(vessels, version["name"], version["data_date"])
+        unread = _unread(connection, version)
+        parts = (
+            _with_like(_with_hull(part, joined), unread) for part in _reports(connection, version)
+        )
+        for reports in background.mapped(_parse, parts):
+            vessels = merge_reports(_with_in_force(connection, reports, version["data_date"]))
+            yield _labelled(vessels.sort("vessel_id"), version["name"], version["data_date"])
 
 
 def _reports(connection: Connection, version: _Version) -> Iterator[pl.LazyFrame]:
@@ -90,23 +94,22 @@ def _reports(connection: Connection, version: _Version) -> Iterator[pl.LazyFrame
     with Session(connection) as session:
         links = spans.load(session, version["source_id"], version["moment"])
     links = links.filter(standing_at(version["moment"])).select(LINK).drop_nulls()
-    by_part = links.with_columns(part=pl.col("vessel_id") // CHUNK).sort("part")
+    by_part = links.with_columns(part=pl.col("vessel_id") // CHUNK).sort("vessel_id")
     for part in by_part.partition_by("part", include_key=False):
         condition, ids = bulk.holds(connection, part["report_id"])
         query = f"SELECT {', '.join(_FIELDS)} FROM report_fields WHERE {condition}"
         fields = bulk.gather(connection, query, _FIELDS, **ids)
-        members = bulk.gather(
-            connection,
-            "SELECT vessel_id, nullif(imo, ''), hull_id FROM hull_members"
-            " WHERE vessel_id BETWEEN :first AND :last",
-            _MEMBERS,
-            first=part["vessel_id"].min(),
-            last=part["vessel_id"].max(),
+        yield (
+            part.lazy().join(fields, on="report_id", maintain_order="left").set_sorted("vessel_id")
         )
-        linked = fields.join(part.lazy(), on="report_id", maintain_order="left")
-        yield linked.join(
-            members, on=["vessel_id", "imo"], how="left", nulls_equal=True, maintain_order="left"
-        )
+
+
+def _with_hull(reports: pl.LazyFrame, joined: pl.DataFrame) -> pl.LazyFrame:
+    found = reports.join(
+        joined.lazy(), on=["vessel_id", "imo"], how="left", nulls_equal=True, maintain_order="left"
+    )
+    own_id = pl.col("vessel_id").cast(pl.String)
+    return found.with_columns(hull_id=pl.coalesce("hull_id", "imo", own_id))
 
 
 def _parse(reports: pl.LazyFrame) -> pl.DataFrame:
@@ -114,25 +117,28 @@ def _parse(reports: pl.LazyFrame) -> pl.DataFrame:
     return reports.collect(engine="in-memory")
 
 
-class _InForce:
-    """Asks the database about one report of all those that have the same status and periods."""
+def _unread(connection: Connection, version: _Version) -> pl.Series:
+    """The reports whose status could not be read."""
+    block = block_of(version["source_id"])
+    query = """SELECT report_id FROM report_problems
+        WHERE field = 'status' AND report_id BETWEEN :first AND :last"""
+    return bulk.query_ids(connection, query, first=block[0], last=block[-1])
 
-    def __init__(self, connection: Connection, version: _Version) -> None:
-        self._connection, self._day = connection, version["data_date"]
-        block = block_of(version["source_id"])
-        query = """SELECT report_id FROM report_problems
-            WHERE field = 'status' AND report_id BETWEEN :first AND :last"""
-        self._unread = bulk.query_ids(connection, query, first=block[0], last=block[-1]).implode()
 
-    def added_to(self, reports: pl.DataFrame) -> pl.DataFrame:
-        report_id = pl.col("report_id")
-        alike = report_id.first().over("status", *PERIOD_FIELDS, report_id.is_in(self._unread))
-        asked = reports.select(alike).to_series()
-        condition, ids = bulk.holds(self._connection, asked)
-        holds = in_force(dialect_of(self._connection), "f", "CAST(:day AS text)")
-        query = f"SELECT report_id FROM report_fields f WHERE {condition} AND {holds}"
-        found = bulk.query_ids(self._connection, query, day=self._day, **ids)
-        return reports.with_columns(in_force=asked.is_in(found.implode()))
+def _with_like(reports: pl.LazyFrame, unread: pl.Series) -> pl.LazyFrame:
+    """`like` is one report of all those that have the same status and periods."""
+    report_id = pl.col("report_id")
+    like = report_id.first().over("status", *PERIOD_FIELDS, report_id.is_in(unread.implode()))
+    return reports.with_columns(like=like)
+
+
+def _with_in_force(connection: Connection, reports: pl.DataFrame, day: str) -> pl.DataFrame:
+    """The database is asked only about each `like`."""
+    condition, ids = bulk.holds(connection, reports["like"].alias("report_id"))
+    holds = in_force(dialect_of(connection), "f", "CAST(:day AS text)")
+    query = f"SELECT report_id FROM report_fields f WHERE {condition} AND {holds}"
+    found = bulk.query_ids(connection, query, day=day, **ids)
+    return reports.with_columns(in_force=reports["like"].is_in(found.implode()))
 
 
 def _labelled(vessels: pl.DataFrame, source: str, day: str) -> pl.DataFrame:

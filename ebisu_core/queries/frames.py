@@ -5,12 +5,13 @@ from datetime import date
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries import export, formats
+from ebisu_core.queries import background, export, formats
 from ebisu_core.queries.confirmations import confirmed
 from ebisu_core.queries.typed import where
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.tables import end_of
+from ebisu_core.vessels.distinct import per_distinct
 from ebisu_core.vessels.fields import FIELDS, LIST_KINDS, PERIOD_FIELDS
 
 _NESTED = {name: pl.List(pl.String) for name, kind in FIELDS.items() if kind in LIST_KINDS} | {
@@ -56,12 +57,18 @@ def vessels(
 ) -> pl.DataFrame:
     """What `export` writes. `extras` and `schemes` stay JSON text: their keys go by the source."""
     parts = export.as_of(connection, source, moment=end_of(as_of) if as_of else None)
-    found = pl.concat(parts)
-    nested = _NESTED.keys() & formats.json_columns(found)
-    return found.with_columns(
-        pl.col("data_date").str.to_date("%Y-%m-%d"),
-        *(pl.col(name).str.json_decode(_NESTED[name]) for name in nested),
-    )
+    return pl.concat(background.mapped(_typed, parts))
+
+
+def _typed(vessels: pl.DataFrame) -> pl.DataFrame:
+    def decoded(name: str) -> pl.Series:
+        def read(texts: pl.Series) -> pl.DataFrame:
+            return texts.str.json_decode(_NESTED[name]).to_frame()
+
+        return per_distinct(vessels[name], read).to_series()
+
+    nested = _NESTED.keys() & formats.json_columns(vessels)
+    return vessels.with_columns(pl.col("data_date").str.to_date("%Y-%m-%d"), *map(decoded, nested))
 
 
 def changes(

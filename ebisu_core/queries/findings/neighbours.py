@@ -55,6 +55,13 @@ def by_hull(connection: Connection, vessel_ids: pl.Series | None = None) -> pl.S
     return _ids(connection, query, **ids)
 
 
+def joined(connection: Connection) -> pl.DataFrame:
+    """The members whose hull is not named after their own IMO number or, lacking one, their id."""
+    query = """SELECT vessel_id, nullif(imo, ''), hull_id FROM hull_members
+        WHERE hull_id <> imo AND (imo <> '' OR hull_id <> CAST(vessel_id AS text))"""
+    return _frame(connection, query, _MEMBERS).sort("vessel_id", "imo")
+
+
 def read(connection: Connection, *report_ids: pl.Series) -> pl.DataFrame:
     """A row for each span of these reports, and for each of them that has none."""
     wanted = pl.concat(report_ids).unique().sort().alias("report_id")

@@ -5,13 +5,12 @@ from sqlalchemy import Connection
 
 from ebisu_core.hulls.evidence import STRONG
 from ebisu_core.queries.findings import neighbours
-from ebisu_core.store import bulk, hull_candidates
+from ebisu_core.store import hull_candidates
 from ebisu_core.store.hull_candidates import _IMOS_DIFFER
 
 DISPUTED, TWINS, JOINED = "disputed hulls", "twins", "joined vessels"
 
 _COMPARED = ("name_key", "flag")
-_MEMBERS = pl.Schema({"hull_id": pl.String, "vessel_id": pl.Int64, "imo": pl.String})
 _TWINS = pl.Schema(
     {"vessel_ids": pl.List(pl.Int64), "score": pl.Float64(), "reasons": pl.List(pl.String)}
 )
@@ -26,13 +25,6 @@ def disputed(spans: pl.DataFrame) -> pl.DataFrame:
 
 def in_order(members: pl.DataFrame) -> pl.DataFrame:
     return members.sort(members.columns)
-
-
-def joined(connection: Connection) -> pl.DataFrame:
-    """The vessels whose hull is named after another: only these can move without being touched."""
-    query = """SELECT hull_id, vessel_id, imo FROM hull_members
-        WHERE hull_id <> imo AND (imo <> '' OR hull_id <> CAST(vessel_id AS text))"""
-    return in_order(bulk.gather(connection, query, _MEMBERS).collect())
 
 
 def twins(connection: Connection, vessel_ids: pl.Series | None = None) -> pl.DataFrame:

@@ -94,7 +94,7 @@ def _derived(connection: Connection) -> Frames:
     return {
         identities.NAME: identities.of(spans),
         shared_imos.NAME: shared_imos.of(spans),
-        suspects.JOINED: suspects.joined(connection),
+        suspects.JOINED: neighbours.joined(connection),
         suspects.DISPUTED: disputed,
         suspects.TWINS: twins,
         conflicts.NAME: conflicts.derive(connection, disputed, twins),
@@ -102,7 +102,8 @@ def _derived(connection: Connection) -> Frames:
 
 
 def _updated(connection: Connection, before: Frames, touched: _Touched) -> Frames:
-    joined = suspects.joined(connection)
+    # Only a vessel that is or was joined to another can change hulls without being touched.
+    joined = neighbours.joined(connection)
     moved = pl.concat([before[suspects.JOINED], joined]).unique(keep="none")["vessel_id"]
     changed = pl.concat([touched.vessel_ids, moved])
     # A hull that a vessel has left is found again through those that stay.
