@@ -1,5 +1,6 @@
 """All that is known of one hull, source by source and never merged."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from sqlalchemy import Connection
@@ -103,7 +104,10 @@ def of(
     judged = verdicts.judge(connection, versions, histories, listed)[hull_id]
     hull, label = judged.standing, vessels.label(found)
     risks = hull_risk.of_each(connection, histories, config.risk, {hull_id: judged.party_leads})
-    links = hulls.links(connection, hull_id)
+    links = defaultdict(list)
+    for link in hulls.links(connection, hull_id):
+        for side in {str(link["vessel_id"]), link["other"]}:
+            links[side].append(link)
     sources = {vessel["vessel_id"]: vessel["source"] for vessel in hull.vessels}
     own = change_pages.Filter(vessel_ids=list(sources))
     logged = change_pages.newest(connection, own, Paging(size=most_changes))
@@ -122,7 +126,9 @@ def of(
         "entries": [
             {
                 **vessel,
-                "belongs_by": _belongs_by(vessel["vessel_id"], links, sources),
+                "belongs_by": _belongs_by(
+                    vessel["vessel_id"], links[str(vessel["vessel_id"])], sources
+                ),
                 "differing": list(_differing(vessel, label)),
             }
             for vessel in hull.vessels
@@ -152,9 +158,8 @@ def without_persons(hull: Dossier) -> Dossier:
     return {**hull, "entries": list(map(withheld, hull["entries"]))}
 
 
-def _belongs_by(vessel_id: int, links: list[Link], sources: dict[int, str]) -> list[str]:
+def _belongs_by(vessel_id: int, own: list[Link], sources: dict[int, str]) -> list[str]:
     """Its rulings and its IMO number or, if it has neither, the best evidence."""
-    own = [link for link in links if str(vessel_id) in (str(link["vessel_id"]), link["other"])]
     certain = [reason for link in own if link["basis"] != "evidence" for reason in link["reasons"]]
     if certain or not own:
         return certain

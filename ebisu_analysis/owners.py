@@ -9,7 +9,6 @@ from ebisu_analysis import (
     companies,
     hull_risk,
     parties,
-    reports,
     standing,
     verdicts,
     vessels,
@@ -89,8 +88,8 @@ def of(connection: Connection, name: str, config: Config, listed: Listed | None 
     """`listed` is as for `search`. A name that is nobody's, such as Unknown, is a ConfigError."""
     keys = [party.key for party in parties.sought(name)]
     versions = Versions.on(connection, config=config)
-    histories = reports.of_hulls(connection, versions, parties.hull_ids(connection, keys))
-    judged = verdicts.judge(connection, versions, histories, listed)
+    judged = verdicts.judge(connection, versions, parties.hull_ids(connection, keys), listed)
+    histories = {hull_id: hull.history for hull_id, hull in judged.items()}
     by_party = {hull_id: hull.party_leads for hull_id, hull in judged.items()}
     risks = hull_risk.of_each(connection, histories, config.risk, by_party)
     hulls = (_hull(h, vessels.label(histories[h]), judged[h], risks[h], keys) for h in judged)

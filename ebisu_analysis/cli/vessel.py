@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 #: More sources than this do not fit side by side in a terminal.
 _ABREAST = 4
+#: More than these are not read by eye, and take seconds to lay out.
+_MOST_ABREAST = 25 * _ABREAST
 
 _CANDIDATES: Columns[Candidate] = {
     "hull": "reference",
@@ -135,9 +137,11 @@ def _print_summary(hull: Dossier) -> None:
 
 def _print_details(hull: Dossier) -> None:
     members = hull["entries"]
-    for start in range(0, len(members), _ABREAST):
+    for start in range(0, min(len(members), _MOST_ABREAST), _ABREAST):
         tables.heading("What each source says" + " (continued)" * bool(start))
         _print_abreast(members[start : start + _ABREAST])
+    if more := members[_MOST_ABREAST:]:
+        say(f"... and {count(len(more), 'more vessel')}. Use --json, or -o for a file.")
     tables.section("Why these are one hull", members if members[1:] else [], _MEMBERS)
     tables.section(
         "Notes", hull["notes"], {"note": "note_id", "written": "created_at", "text": "text"}
