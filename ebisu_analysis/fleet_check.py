@@ -1,6 +1,7 @@
 """Answers for each row of a user's own list: listed, authorised, confirmed, risky?"""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from sqlalchemy import Connection
 
@@ -39,7 +40,8 @@ def check(
     connection: Connection, versions: Versions, fleet: FleetFile, weights: Mapping[str, float]
 ) -> list[Answer]:
     """An answer for each row, in their order. Answers share their parts, so change none."""
-    found = Checker(connection, versions, fleet, weights).answers(range(fleet.part_count))
+    checker = Checker(connection, versions, fleet, weights)
+    found = chain(*map(checker.answers, range(fleet.part_count)))
     answers: list[Answer] = [{**answer, "row": row} for rows, answer in found for row in rows]
     return sorted(answers, key=lambda answer: answer["row"])
 
@@ -61,12 +63,9 @@ class Checker:
         self._pairs = leads.Pairs(connection, self._listed.marks)
         self._hulls = Hulls(connection, versions, weights)
 
-    def answers(self, parts: Iterable[int]) -> Iterator[tuple[list[int], Answer]]:
+    def answers(self, part: int) -> Iterator[tuple[list[int], Answer]]:
         """Each answer, after the numbers of the rows that it is for."""
-        for part in parts:
-            yield from self._of_rows(self._fleet.part(part))
-
-    def _of_rows(self, rows: list[FleetRow]) -> Iterator[tuple[list[int], Answer]]:
+        rows = self._fleet.part(part)
         archive, given = (
             Archive(self._connection, self._versions),
             [row.given.marks for row in rows],

@@ -70,7 +70,12 @@ def party_hits(found: Iterable[PartyHit], versions: Versions) -> pl.DataFrame:
 
 def fleet(file: FleetFile, answers: Iterable[Answer], versions: Versions) -> pl.DataFrame:
     """A line for each answer, in their order: the user's own cells, then what was found."""
-    found = _with_lists(_answers(answers, {field for _, field in file.columns}), versions)
+    return beside_own(file, flat(file, answers), versions)
+
+
+def beside_own(file: FleetFile, lines: pl.DataFrame, versions: Versions) -> pl.DataFrame:
+    """The same, from the lines that `flat` has made."""
+    found = _with_lists(lines, versions)
     own = file.table.rename({ROW: "row", **_renamed(file.table.columns, found.columns)})
     numbers = found.select(pl.col("row").cast(own["row"].dtype))
     return numbers.join(own, on="row", maintain_order="left").hstack(found.drop("row"))
@@ -115,7 +120,9 @@ def _renamed(headers: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def _answers(answers: Iterable[Answer], read: set[str]) -> pl.DataFrame:
+def flat(file: FleetFile, answers: Iterable[Answer]) -> pl.DataFrame:
+    """What was found, a line for each answer."""
+    read = {field for _, field in file.columns}
     lines = (
         {
             **answer,
@@ -138,7 +145,7 @@ def _answers(answers: Iterable[Answer], read: set[str]) -> pl.DataFrame:
             *("confirmation_count", "risk_score", "risk_reasons", "problems", "caveats"),
             *(f"given_{column}" for column in fields),
         ),
-    )
+    ).cast({"row": pl.Int64, "confirmation_count": pl.Int64, "risk_score": pl.Float64})
 
 
 def _cite(vessel: Brief, *remarks: str) -> str:

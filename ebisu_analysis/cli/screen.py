@@ -86,9 +86,16 @@ def screen(
     with app.reading() as connection:
         versions = Versions.on(connection, day, config)
         if fleet:
-            answers = long_lists.check(connection, versions, fleet, config.risk)
+            answers, lines = long_lists.check(
+                connection,
+                versions,
+                fleet,
+                config.risk,
+                with_lines=bool(output),
+                with_texts=as_json or not output,
+            )
             if output:
-                _save(sheets.fleet(fleet, (a.answer for a in answers), versions), versions, output)
+                _save(sheets.beside_own(fleet, lines, versions), versions, output)
             if as_json:
                 screen_output.print_packed(wanted.cut(answers))
             else:
@@ -137,5 +144,6 @@ def _save(table: pl.DataFrame, versions: Versions, output: Path) -> None:
     from ebisu_core.queries import formats
 
     xlsx = sheets.xlsx(versions, in_memory=False)
-    written = formats.save([table], formats.sheet_for(output, xlsx), output)
+    parts = [table.clear(), *table.iter_slices()]
+    written = formats.save(parts, formats.sheet_for(output, xlsx), output)
     say(f"Wrote {count(written, 'row')} to {output}", err=True)

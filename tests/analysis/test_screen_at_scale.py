@@ -15,6 +15,7 @@ from ebisu_analysis import (
     long_lists,
     parties,
     reports,
+    sheets,
     standing,
 )
 from ebisu_analysis.archive import Archive
@@ -184,8 +185,10 @@ def in_two_processes(monkeypatch):
         versions = Versions.on(connection)
         expected = fleet_check.check(connection, versions, whole, {})
         read_here.clear()
-        packed = long_lists.check(connection, versions, replace(whole, part_size=2), {})
+        cut = replace(whole, part_size=2)
+        packed, lines = long_lists.check(connection, versions, cut, {}, with_lines=True)
         assert [json.loads(one.text) for one in packed] == expected
+        assert lines.equals(sheets.flat(whole, expected))
         return len(read_here)
 
     return check
