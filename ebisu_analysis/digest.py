@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from ebisu_analysis import news, party_leads, vessels
 from ebisu_analysis.assessments import Assessment, Assessor, in_parts
 from ebisu_analysis.coverage import Compared, Coverage
+from ebisu_analysis.sieve import Sieve
 from ebisu_analysis.standing import LEAD, LISTED
 from ebisu_analysis.verdicts import Judged
 from ebisu_analysis.versions import Checked, is_baddie
@@ -92,19 +93,21 @@ def of(connection: Connection, config: Config, since: date, until: date | None =
     """Changes go by their data dates. Verdicts and risks are those of the current versions."""
     assessor, watched = Assessor(connection, config), set(watched_ids(connection))
     versions, coverage = assessor.versions, Coverage(connection, since, until)
-    compared = coverage.compared()
+    compared, sieve = coverage.compared(), Sieve(connection, versions)
     of_vessels = {one["source"] for one in compared}
     logged = changes.logged(connection, since=since, until=until)
     told: dict[str, list[Change]] = {}
     lesser: Counter[str] = Counter()
     for part in in_parts(change for change in logged if change["source"] in of_vessels):
         hull_ids = _hulls_of(connection, part)
-        assessed = assessor.of(hull_id for own in hull_ids for hull_id in own)
+        # An arrival may be news by its hull's risk alone, which takes a whole assessment.
+        new = {own[0] for c, own in zip(part, hull_ids, strict=True) if c["change_type"] == "NEW"}
+        assessed = assessor.of(new | sieve.held({key for own in hull_ids for key in own} - new))
         for change, own in zip(part, hull_ids, strict=True):
             on_list = is_baddie(versions.by_source[change["source"]])
-            is_news = news.is_news(change, assessed[own[0]], on_baddie_list=on_list)
+            is_news = news.is_news(change, assessed.get(own[0]), on_baddie_list=on_list)
             concerned = own[:1] if is_news or change["vessel_id"] in watched else []
-            concerned += [former for former in own[1:] if news.is_suspect(assessed[former])]
+            concerned += [former for former in own[1:] if news.is_suspect(assessed.get(former))]
             for hull_id in concerned:
                 told.setdefault(hull_id, []).append(change)
             lesser[change["change_type"]] += not concerned

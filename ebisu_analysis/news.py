@@ -17,8 +17,11 @@ _QUOTED = {"name": "renamed", "imo": "imo_changed", "flag": "reflagged"}
 _LABELS = {"imo": "IMO", "authorizations": "authorisations"}
 
 
-def is_news(change: Change, hull: Assessment, *, on_baddie_list: bool) -> bool:
-    """The more is held against a hull, the less has to happen to it."""
+def is_news(change: Change, hull: Assessment | None, *, on_baddie_list: bool) -> bool:
+    """The more is held against a hull, the less has to happen to it.
+
+    A hull against which nothing is held need not be assessed, unless it is new.
+    """
     is_new = change["change_type"] == "NEW"
     if change["risk_score"] >= HIGH:
         return True
@@ -26,11 +29,13 @@ def is_news(change: Change, hull: Assessment, *, on_baddie_list: bool) -> bool:
         # Bodies copy each other's listings, so one more says little.
         is_scored = bool(_rules(change) - {"cross_listed"})
         return is_new or is_scored or not _QUOTED.keys().isdisjoint(change["changed_fields"])
-    return is_suspect(hull) or (is_new and hull["risk_score"] >= HIGH)
+    return is_suspect(hull) or bool(is_new and hull and hull["risk_score"] >= HIGH)
 
 
-def is_suspect(hull: Assessment) -> bool:
+def is_suspect(hull: Assessment | None) -> bool:
     """`unknown` is the verdict on a listing in doubt, but also on any hull if no list is there."""
+    if not hull:
+        return False
     return hull["listed"] not in (NOT_LISTED, UNKNOWN) or "formerly_listed" in _rules(hull)
 
 

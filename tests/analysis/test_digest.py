@@ -3,6 +3,7 @@ import re
 import pytest
 
 from support import TABLE, edit, fleet, imo, vessel
+from support.sieving import assert_sieve_holds_every_suspect
 
 pytest_plugins = ["support.waters"]
 
@@ -112,3 +113,7 @@ def test_a_listed_hull_is_told_when_its_vessel_takes_another_imo_number(lite):
 )
 def test_a_mistaken_digest_is_refused(lite, options, said):
     assert said in lite.cli("digest", "--since", "2025-01-01", *options, exit_code=2).stderr
+
+
+def test_no_hull_with_a_listing_or_a_lead_is_set_aside(waters):
+    assert_sieve_holds_every_suspect(waters)

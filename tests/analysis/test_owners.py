@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from support import TABLE, Project, imo, stored, vessel
+from support.sieving import assert_sieve_holds_every_suspect
 from support.web import serving
 
 JAN, FEB = "2025-01-01", "2025-02-01"
@@ -91,6 +92,10 @@ def test_an_owner_has_its_spellings_its_hulls_now_and_formerly_and_their_other_p
     assert [other["party"] for other in found["other_parties"]] == ["Buyer Boats Ltd", "Front SA"]
     assert found["similar"] == ["Kipper Fishing Pacific Ltd"]
     assert "2 hulls now, 1 formerly, 1 listed" in owned.cli("owner", "Kipper Fishing").stdout
+
+
+def test_a_digest_sets_aside_no_hull_with_a_lead_through_a_party(owned):
+    assert_sieve_holds_every_suspect(owned)
 
 
 def test_sql_has_the_same_hulls(owned):
