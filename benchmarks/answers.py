@@ -14,7 +14,7 @@ from benchmarks.harness import PNA, Bench, ebisu, expect, load, table
 _COMMANDS = ("batches", "status", "conflicts", "quality", "confirmations")
 _PAGES = ("/", "/sources", "/conflicts", "/confirmations", "/changes", "/screening", "/review")
 #: Beyond these, the first loads would take minutes.
-_MOST_IN_FEW, _MOST_IN_MANY = 600_000, 60_000
+_MOST_IN_FEW, _MOST_IN_MANY = 400_000, 60_000
 
 
 def report(bench: Bench, rows: int) -> None:

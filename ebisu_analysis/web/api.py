@@ -151,7 +151,7 @@ def conflict_list(
 ) -> Page[conflicts.Described]:
     """Vessels in force that cannot all be right, the gravest kind first."""
     with site.reading(source) as connection:
-        found = conflicts.everywhere(connection)
+        found = site.conflicts(connection)
         return conflicts.page(connection, found, paging, kind=kind, source=source)
 
 

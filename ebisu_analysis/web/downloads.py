@@ -52,7 +52,7 @@ def conflict_list(
 ) -> Response:
     """A line for each vessel of each conflict."""
     with site.reading(source) as connection:
-        every = conflicts.everywhere(connection)
+        every = site.conflicts(connection)
         found = conflicts.page(connection, every, kind=kind, source=source)
     return _download("conflicts", format, [sheets.conflicts(found.items)])
 

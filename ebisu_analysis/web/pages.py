@@ -150,7 +150,7 @@ def conflict_list(
     source: Source = None,
 ) -> Response:
     with site.reading(source) as connection:
-        every = conflicts.everywhere(connection)
+        every = site.conflicts(connection)
         found = conflicts.page(connection, every, paging, kind=kind, source=source)
     counts = conflicts.by_kind(every, source)
     return render(request, "conflicts", found=found, counts=counts, sources=sources)

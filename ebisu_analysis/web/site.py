@@ -1,4 +1,4 @@
-"""What every request shares: the project, and what is known of the listed hulls."""
+"""What every request shares: the project, and the answers that the database does not store."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,9 +8,10 @@ from pathlib import Path
 from threading import Lock
 from typing import TypedDict, TypeVar, cast
 
+import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis import screening, verdicts
+from ebisu_analysis import conflicts, screening, verdicts
 from ebisu_analysis.matcher import Listed
 from ebisu_analysis.screening import PartyHit
 from ebisu_analysis.standing import Verdict
@@ -71,6 +72,10 @@ class Site:
 
     def listed(self, connection: Connection) -> Listed:
         return self._kept(connection, "listed", lambda: Listed(connection, Versions.on(connection)))
+
+    def conflicts(self, connection: Connection) -> pl.DataFrame:
+        """A small database stores none, and each page of them would derive them all again."""
+        return self._kept(connection, "conflicts", lambda: conflicts.everywhere(connection))
 
     def screening(
         self, connection: Connection, day: date | None = None, *, leads: bool = False

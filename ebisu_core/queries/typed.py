@@ -6,7 +6,7 @@ A row is a TypedDict, so mypy checks its keys. Its annotations also say how each
 import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -130,7 +130,16 @@ def _reader(hint: Any) -> Callable[[Any], object] | None:
 
 def _in_order(value: Any) -> Any:
     """PostgreSQL's jsonb keeps keys in an order of its own."""
+    if isinstance(value, list):
+        return list(map(_in_order, value))
     if isinstance(value, dict):
-        keys = sorted(value, key=lambda key: (_PLACES.get(key, len(_PLACES)), key))
-        return {key: _in_order(value[key]) for key in keys}
-    return list(map(_in_order, value)) if isinstance(value, list) else value
+        return {
+            key: item if isinstance(item := value[key], str) else _in_order(item)
+            for key in _ordered(tuple(value))
+        }
+    return value
+
+
+@lru_cache(1024)
+def _ordered(keys: tuple[str, ...]) -> list[str]:
+    return sorted(keys, key=lambda key: (_PLACES.get(key, len(_PLACES)), key))
