@@ -38,8 +38,5 @@ def of(spans: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.first("name_key"), pl.min("name"), source_ids=source_id.cast(pl.String))
         .filter(pl.col("source_ids").list.len() > 1)
     )
-    return in_order(found.with_columns(source_ids="[" + pl.col("source_ids").list.join(",") + "]"))
-
-
-def in_order(identities: pl.DataFrame) -> pl.DataFrame:
-    return identities.sort("name", "identity")
+    source_ids = "[" + pl.col("source_ids").list.join(",") + "]"
+    return found.select("name", "identity", "name_key", source_ids=source_ids).sort(pl.all())

@@ -30,11 +30,8 @@ def of(spans: pl.DataFrame) -> pl.DataFrame:
         "since",
         "until",
     )
-    return in_order(found.filter(pl.min("source_id").over("imo") < pl.max("source_id").over("imo")))
-
-
-def in_order(spans: pl.DataFrame) -> pl.DataFrame:
-    return spans.sort(spans.columns)
+    is_shared = pl.min("source_id").over("imo") < pl.max("source_id").over("imo")
+    return found.filter(is_shared).sort(pl.all())
 
 
 def sample(spans: pl.DataFrame) -> pl.DataFrame:

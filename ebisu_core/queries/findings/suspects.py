@@ -20,11 +20,8 @@ def disputed(spans: pl.DataFrame) -> pl.DataFrame:
     """From all the spans of some hulls: the vessels of those whose current reports differ."""
     differ = (pl.min(name).over("hull_id") < pl.max(name).over("hull_id") for name in _COMPARED)
     found = spans.filter(neighbours.IS_CURRENT, pl.col("hull_id").is_not_null())
-    return in_order(found.filter(pl.any_horizontal(differ)).select("hull_id", "vessel_id").unique())
-
-
-def in_order(members: pl.DataFrame) -> pl.DataFrame:
-    return members.sort(members.columns)
+    members = found.filter(pl.any_horizontal(differ)).select("hull_id", "vessel_id")
+    return members.unique().sort(pl.all())
 
 
 def twins(connection: Connection, vessel_ids: pl.Series | None = None) -> pl.DataFrame:
