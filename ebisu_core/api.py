@@ -6,35 +6,34 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
-from dataclasses import replace
-from datetime import date, datetime
-from functools import cached_property
+from datetime import UTC, date, datetime
+from functools import cached_property, partial
 from os import PathLike, environ
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
+from ebisu_core import pipeline
 from ebisu_core.config import Config, expand, load_config
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import ConfigError, EbisuError, Refused, suggest
-from ebisu_core.intake import bundling, extensions, fingerprint
+from ebisu_core.intake import bundling, extensions
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.loading import EntryPoints
 from ebisu_core.intake.plugins import Plugin
-from ebisu_core.ledger import Ledger, maintenance
-from ebisu_core.ledger.arrivals import Request
-from ebisu_core.pipeline import Pipeline
-from ebisu_core.queries import status
-from ebisu_core.running.alerts import delivery, outbox
-from ebisu_core.running.jobs import Job, not_due
-from ebisu_core.running.supervisor import Supervisor
-from ebisu_core.store.columns import now
-from ebisu_core.store.database import Database
+from ebisu_core.intake.reader import InProcess, Reader
+from ebisu_core.running import pool
 from ebisu_core.vessels.fields import Category
 
+# The database layer is imported where it is used, so that a run's workers start while it loads.
 if TYPE_CHECKING:
     import polars as pl
     from sqlalchemy import Connection
+
+    from ebisu_core.ledger import Ledger
+    from ebisu_core.queries.status import Health
+    from ebisu_core.running.jobs import Job
+    from ebisu_core.store.database import Database
 
 log = logging.getLogger("ebisu")
 
@@ -51,7 +50,7 @@ class Ebisu:
         config: str | PathLike[str] | None = None,
         db: str | None = None,
         *,
-        clock: Callable[[], datetime] = now,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
         """`config` and `db` default to EBISU_CONFIG and EBISU_DATABASE_URL.
 
@@ -60,7 +59,15 @@ class Ebisu:
         self.clock = clock
         config = config or environ.get("EBISU_CONFIG")
         self._db = db or environ.get("EBISU_DATABASE_URL")
-        self.config, self.database = self._open(Path(config) if config else None)
+        self._started_in = Path.cwd()
+        self.config = load_config(Path(config) if config else None)
+        self._address(self.config)  # A variable that is not set is a mistake to name now.
+
+    @cached_property
+    def database(self) -> Database:
+        from ebisu_core.store.database import Database
+
+        return Database(*self._address(self.config))
 
     def __enter__(self) -> Self:
         return self
@@ -69,13 +76,17 @@ class Ebisu:
         self.close()
 
     def close(self) -> None:
-        self.database.close()
+        if "database" in vars(self):
+            self.database.close()
 
     def reload(self) -> None:
         """Reads sources.yaml again. If it has a mistake, the settings stay as they were."""
-        opened = self._open(self.config.path)
+        from ebisu_core.store.database import Database
+
+        config = load_config(self.config.path)
+        database = Database(*self._address(config))
         self.close()
-        self.config, self.database = opened
+        self.config, self.database = config, database
 
     def run(
         self,
@@ -94,15 +105,19 @@ class Ebisu:
         """
         self.config.settings(source)
         named = self._named(source, [file] if isinstance(file, str | PathLike) else file or [])
-        request = Request(_day("as_of", as_of), version, force, dry_run, named=named is not None)
-        supervisor = self._supervisor(self._job([source], request=request))
-        supervisor.run(named)
+        day = _day("as_of", as_of)
+        # One file is not worth a process.
+        with self._readers([source], here=named is not None) as readers:
+            from ebisu_core.ledger.arrivals import Request
+
+            job = self._job(request=Request(day, version, force, dry_run, named=named is not None))
+            job.run(readers, named)
         if not dry_run:
             # Someone loading old files by hand needs no word that they are old.
             self._alert([] if named else [source])
-        if supervisor.mistakes:
-            raise supervisor.mistakes[0]
-        return supervisor.results
+        if job.mistakes:
+            raise job.mistakes[0]
+        return job.results
 
     def run_all(self, *, due: bool = False, category: str | None = None) -> list[Result]:
         """Runs every enabled source, or those that are due, or those of one category.
@@ -114,18 +129,23 @@ class Ebisu:
         if category and category not in get_args(Category):
             fix = suggest(category, get_args(Category))
             raise ConfigError(f"{category!r} is not a category. {fix}")
-        job = self._job(names, due=due, category=category)
-        skipped = {name: result for name in names if (result := self._skipped(job, name))}
-        sources = tuple(name for name in names if name not in skipped)
-        supervisor = self._supervisor(replace(job, sources=sources))
-        supervisor.run()
+        skipped = {name: result for name in names if (result := self._skipped(name, due=due))}
+        stated = {name: self.config.settings(name).category for name in names}
+        wanted = [
+            n for n in names if n not in skipped and (not category or stated[n] in (None, category))
+        ]
+        with self._readers(wanted, warm=not due) as readers:
+            job = self._job(due=due, category=category)
+            job.run(readers)
         # Only its plugin may know a source's category, and a skipped source's is never loaded.
-        results = [*([] if category else skipped.values()), *supervisor.results]
+        results = [*([] if category else skipped.values()), *job.results]
         self._alert({result.source for result in results})
         return sorted(results, key=lambda result: names.index(result.source))
 
-    def status(self) -> list[status.Health]:
+    def status(self) -> list[Health]:
         """How each source stands: its data date, whether it is stale or failing, its next run."""
+        from ebisu_core.queries import status
+
         with self.database.reading() as connection:
             return status.health(connection, self.config, self.clock())
 
@@ -152,6 +172,8 @@ class Ebisu:
 
     def rollback(self, source: str, batch_id: int | None = None, *, undo: bool = False) -> int:
         """Withdraws a batch, the newest by default; or undoes that. Gives the batch's id."""
+        from ebisu_core.ledger import maintenance
+
         with self.ledger(source) as ledger:
             edit = maintenance.restore if undo else maintenance.withdraw
             return edit(ledger, batch_id).record_id
@@ -167,12 +189,14 @@ class Ebisu:
         """Parses its kept files again. Gives how many `files` were read or `pruned`, and more."""
         from ebisu_core.ledger.rereading import reread
 
-        pipeline = Pipeline(self.database, self.bind(source), Request())
-        with pipeline.ledger() as ledger:
-            return reread(ledger, pipeline.read)._asdict() | dict(+ledger.rewritten)
+        read = partial(pipeline.read, self.bind(source))
+        with self.ledger(source) as ledger:
+            return reread(ledger, read)._asdict() | dict(+ledger.rewritten)
 
     def verify(self, source: str) -> list[str]:
         """The faults in what is stored for a source. It changes nothing."""
+        from ebisu_core.ledger import maintenance
+
         with self.ledger(source, keep=False) as ledger:
             return list(maintenance.faults(ledger))
 
@@ -188,7 +212,9 @@ class Ebisu:
         return Binding(self.config, source, self._installed)
 
     def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
-        return Ledger.open(self.database, self.bind(source), keep=keep)
+        from ebisu_core.ledger import Ledger
+
+        return Ledger.open(self.database, InProcess(partial(self.bind, source)), keep=keep)
 
     def _named(self, source: str, paths: Sequence[str | PathLike[str]]) -> File | None:
         files = [File.at(Path(path)) for path in paths]
@@ -201,16 +227,18 @@ class Ebisu:
 
     @contextmanager
     def _reading(self, source: str | None = None) -> Iterator[Connection]:
+        from ebisu_core.queries import status
+
         with self.database.reading() as connection:
             status.check_source(connection, source, self.config.sources)
             yield connection
 
-    def _open(self, path: Path | None) -> tuple[Config, Database]:
-        config = load_config(path)
+    def _address(self, config: Config) -> tuple[str, Path]:
+        """The database's, and the folder that a relative path in it starts from."""
         if self._db:
-            return config, Database(self._db, Path.cwd())
+            return self._db, self._started_in
         try:
-            return config, Database(expand(config.database), config.path.parent)
+            return expand(config.database), config.path.parent
         except ConfigError as error:
             raise ConfigError(f"{config.path}: database: {error}") from None
 
@@ -218,9 +246,15 @@ class Ebisu:
     def _installed(self) -> EntryPoints:
         return Plugin.installed()
 
-    def _supervisor(self, job: Job) -> Supervisor:
-        fingerprint.of_core()  # A worker that is forked from this process runs this process's code.
-        return Supervisor(self.database, job, self._after_import)
+    @contextmanager
+    def _readers(
+        self, sources: list[str], *, here: bool = False, warm: bool = True
+    ) -> Iterator[dict[str, Reader]]:
+        if here or self._address(self.config)[0].endswith(":memory:"):
+            yield {name: InProcess(partial(self.bind, name)) for name in sources}
+        else:
+            with pool.readers(self.config, sources, warm=warm) as readers:
+                yield readers
 
     def _after_import(self, result: Result) -> None:
         for extension in self._followers:
@@ -231,17 +265,25 @@ class Ebisu:
     def _followers(self) -> list[extensions.Extension]:
         return extensions.with_hook("after_import")
 
-    def _job(self, sources: list[str], **options: Any) -> Job:
-        return Job(self.config, tuple(sources), skew=self.clock() - now(), **options)
+    def _job(self, **options: Any) -> Job:
+        from ebisu_core.running.jobs import Job
 
-    def _skipped(self, job: Job, name: str) -> Result | None:
+        return Job(self.database, self.config, self.clock, self._after_import, **options)
+
+    def _skipped(self, name: str, *, due: bool) -> Result | None:
         if not self.config.settings(name).enabled:
             return Result(name, "skipped", "disabled in sources.yaml")
-        return not_due(self.database, job, name) if job.due else None
+        if not due:
+            return None
+        from ebisu_core.running.jobs import not_due
+
+        return not_due(self.database, self.config, name, self.clock())
 
     def _alert(self, checked: Iterable[str]) -> None:
         """Sends the run's digest. The run's results stand even if that fails."""
         if self.config.alerts:
+            from ebisu_core.running.alerts import delivery, outbox
+
             try:
                 outbox.add_stale(self.database, self.config, checked, self.clock())
                 delivery.deliver(self.database, self.config.alerts)

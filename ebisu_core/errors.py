@@ -20,8 +20,18 @@ class PluginError(EbisuError):
     """A plugin cannot be loaded, or one of its hooks misbehaved."""
 
 
+class TimedOut(PluginError):
+    """A source has used up its `timeout`."""
+
+
 class Refused(EbisuError):
     """A file is not fit to import. Raise it from a hook with the cause as the message."""
+
+
+def described(error: BaseException) -> str:
+    """Its message, after its type unless that is one whose messages stand alone."""
+    is_expected = isinstance(error, EbisuError | OSError)
+    return str(error) if is_expected else f"{type(error).__name__}: {error}"
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -2,129 +2,156 @@
 
     fetch -> parse -> normalize -> key -> store -> pair -> guard -> commit
 
-The first four are the plugin's hooks, and run with no lock held. The rest is one transaction.
+The first four are the plugin's hooks. They run in a worker, which never sees the database, and
+with no lock held. The rest is one transaction, in the process that started the run.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from ebisu_core.contract.files import File
+from ebisu_core.contract.files import File, checked_date
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
 from ebisu_core.intake import bundling
 from ebisu_core.intake.binding import Binding
-from ebisu_core.ledger import Ledger, outcomes, state
-from ebisu_core.ledger.arrivals import Arrival, Request
-from ebisu_core.ledger.completing import completed
-from ebisu_core.store import download_tags, kept_files
-from ebisu_core.store.database import Database
+from ebisu_core.intake.reader import Reader
+from ebisu_core.intake.reading import Known, Reading
 
-# Whatever brings in Polars is imported where it is used: most runs find nothing new to read.
+# A worker never needs the database layer, and a run that finds nothing new never needs Polars.
+# So each is imported where it is used.
 if TYPE_CHECKING:
-    import polars as pl
+    from ebisu_core.ledger import Ledger
+    from ebisu_core.ledger.arrivals import Arrival, Request
+    from ebisu_core.store.database import Database
 
-    from ebisu_core.ledger.reading import Reading
+
+def read(binding: Binding, file: File, known: Known) -> Reading:
+    """A row that the source has published before is neither normalized nor keyed again."""
+    from ebisu_core.history import sets
+    from ebisu_core.intake import chunks, shapes, steps
+    from ebisu_core.intake.endings import Ending
+    from ebisu_core.intake.packing import Chunk
+
+    compressed = chunks.started(file.compressed)
+    parsed = steps.parse(binding, file)
+    shape = shapes.of(binding, parsed.layout, known.headers)
+    hashes = steps.row_hashes(binding, parsed.cells, parsed.layout)
+    new_rows = sets.not_among(hashes, known.segments, known.coming)
+    size = len(new_rows), parsed.cells.width
+
+    def read_chunk(part: slice) -> Chunk:
+        places = new_rows[part]
+        cells = parsed.cells[part if len(new_rows) == len(hashes) else places]
+        normalized = steps.normalize(binding, cells, parsed.layout)
+        keyed = steps.key(binding, normalized, places)
+        chunk = Chunk.of(cells, shape.headers, keyed.hashed(hashes[places]))
+        return chunk.packed() if chunks.is_large(*size) else chunk
+
+    found = list(chunks.in_background(read_chunk, chunks.slices(*size)))
+    ending, unused = Ending.of(file, parsed), parsed.layout.unused
+    return Reading(
+        shape, unused, parsed.not_vessels, hashes, new_rows, found, compressed.result(), ending
+    )
+
+
+class Unread(NamedTuple):
+    arrival: Arrival
+    known: Known
 
 
 @dataclass(frozen=True)
 class Pipeline:
     database: Database
-    binding: Binding
+    reader: Reader
     request: Request
     #: Adds what must be committed with a file or not at all, such as its alerts.
-    before_commit: Callable[[Ledger, File, Result], None] | None = None
+    before_commit: Callable[[Ledger, Result], None]
+    #: Waits until this source may store.
+    turn: Callable[[], Awaitable[None]]
 
-    def fetch(self) -> Iterator[File]:
-        """The publisher's files. A server is asked to send one only if it is not stored yet."""
-        name, request = self.binding.source.name, self.request
-        afresh = request.force or request.dry_run or request.as_of
-        tags = {} if afresh else download_tags.stored(self.database, name)
-        if self.database.file and not self.database.file.exists():
-            return self.binding.fetch({}, tags)
-        with self.database.reading() as connection:
-            return self.binding.fetch(state.stored(connection, name), tags)
+    async def receive(self, file: File) -> Unread | tuple[File, Result]:
+        """For a file that needs no reading: the whole version that it is, and its result."""
+        from ebisu_core.ledger import outcomes
+        from ebisu_core.ledger.arrivals import Arrival
+        from ebisu_core.ledger.completing import completed
 
-    def import_file(self, file: File) -> Result:
         if file.not_modified:
             with self.ledger() as ledger:
-                return self.commit(ledger, file, outcomes.not_modified(ledger, file))
+                return file, self.commit(ledger, file, outcomes.not_modified(ledger, file))
 
-        file = bundling.as_version(self.binding.source.parts, file)
-        dated = self.binding.data_date(file, self.request.as_of)
+        profile, given = self.reader.profile, self.request.as_of
+        file = bundling.as_version(profile.source.parts, file)
+        is_asked = profile.finds_dates and not given
+        found = await self.reader.call(Binding.date_in, file) if is_asked else None
+        dated = checked_date(file, given, found)
         with self.ledger() as ledger:
             file = completed(ledger, file, dated.day, force=self.request.force)
             arrival = Arrival(file, dated, self.request)
             if result := arrival.if_seen_before(ledger):
-                return self.commit(ledger, file, result)
-            stored_rows = ledger.row_hashes()
+                return file, self.commit(ledger, file, result)
+            return Unread(arrival, ledger.known())
 
-        reading = self.read(file, stored_rows)
+    async def take(self, files: Sequence[Unread]) -> list[Result]:
+        """Imports all of these files, oldest first, or none."""
+        known, readings = files[0].known, []
+        for file in files:
+            readings.append((file.arrival, await self._read(file.arrival.file, known)))
+            known = known.after(readings[-1][1])
+
         with self.ledger() as ledger:
             # Another run may have imported the same file meanwhile.
-            result = arrival.if_seen_before(ledger) or self.add(ledger, arrival, reading)
-            return self.commit(ledger, file, result)
+            seen = [arrival.if_seen_before(ledger) for arrival, _ in readings]
+            new = [pair for pair, result in zip(readings, seen, strict=True) if not result]
+            added = iter(self.add(ledger, new) if new else ())
+            return [
+                self.commit(ledger, file.arrival.file, result or next(added))
+                for file, result in zip(files, seen, strict=True)
+            ]
 
-    def read(self, file: File, stored_rows: pl.DataFrame) -> Reading:
-        """A row that the source has published before is neither normalized nor keyed again."""
-        from ebisu_core.history import sets
-        from ebisu_core.intake import steps
-        from ebisu_core.ledger import chunks
-        from ebisu_core.ledger.guards.partial import Ending
-        from ebisu_core.ledger.reading import Chunk, Reading
+    async def _read(self, file: File, known: Known) -> Reading:
+        coming = self.reader.call(read, file, known)
+        await self.turn()
+        # The rest of the writer loads while the worker reads.
+        from ebisu_core.ledger import guards, replay  # noqa: F401
 
-        parsed = steps.parse(self.binding, file)
-        hashes = steps.row_hashes(self.binding, parsed.cells, parsed.layout)
-        new_rows = sets.find(hashes, stored_rows).is_null().arg_true()
+        return await coming
 
-        def read_chunk(chunk: slice) -> Chunk:
-            cells = parsed.cells[new_rows[chunk]]
-            normalized = steps.normalize(self.binding, cells, parsed.layout)
-            return Chunk.of(cells, steps.key(self.binding, normalized, new_rows[chunk]))
+    def add(self, ledger: Ledger, files: Sequence[tuple[Arrival, Reading]]) -> list[Result]:
+        from ebisu_core.ledger import guards, outcomes, reports
 
-        return Reading(
-            parsed.layout,
-            parsed.not_vessels,
-            hashes,
-            list(chunks.in_background(read_chunk, chunks.slices(len(new_rows)))),
-            kept_files.compress(file.data),
-            Ending.of(file, parsed),
-        )
-
-    def add(self, ledger: Ledger, arrival: Arrival, reading: Reading) -> Result:
-        from ebisu_core.ledger import guards, reports
-
-        # Store.
-        partial_copies = arrival.withdraw_partial_copies(ledger)
-        record = arrival.record(ledger)
-        is_known = bool(record.record_id)
-        stored = reports.store(ledger, record, reading)
-        reading.chunks.clear()  # Pairing needs the memory.
+        stored = [reports.store(ledger, arrival, reading) for arrival, reading in files]
 
         # Pair each version's vessels with those of the one before, and log what changed.
-        changed = ledger.replay(min([stored, *(copy.moment for copy in partial_copies)]))
+        changed = ledger.replay(min(file.replay_from for file in stored))
 
         # Guard. A refusal undoes the transaction.
-        refusal = guards.refusal(ledger, record, reading.ending, force=self.request.force)
-        if self.request.dry_run:
-            return outcomes.previewed(ledger, record, reading.layout.unused, refusal)
-        if refusal:
-            raise Refused(refusal)
-        if is_known and not changed:
-            return outcomes.read_again(ledger, record)
-        return outcomes.imported(ledger, record, partial_copies)
+        results = []
+        for file in stored:
+            refusal = guards.refusal(ledger, file, stored, force=self.request.force)
+            if self.request.dry_run:
+                results.append(outcomes.previewed(ledger, file.record, file.unused, refusal))
+            elif refusal:
+                raise Refused(refusal)
+            else:
+                results.append(outcomes.accepted(ledger, file, changed=changed))
+        return results
 
     def commit(self, ledger: Ledger, file: File, result: Result) -> Result:
         """Completes the transaction, which is committed as the ledger closes."""
+        from ebisu_core.ledger import state
+        from ebisu_core.store import download_tags
+
         result.file = file.name
         download_tags.remember(ledger.session, result.source, file)
         state.remember(ledger, file)
-        if self.before_commit:
-            self.before_commit(ledger, file, result)
+        self.before_commit(ledger, result)
         return result
 
     def ledger(self) -> AbstractContextManager[Ledger]:
-        return Ledger.open(self.database, self.binding, keep=not self.request.dry_run)
+        from ebisu_core.ledger import Ledger
+
+        return Ledger.open(self.database, self.reader, keep=not self.request.dry_run)

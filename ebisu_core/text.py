@@ -2,11 +2,13 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 
 #: The column of a parsed table that holds each row's number, as a spreadsheet would show it.
 ROW = "_row"
 
 
+@lru_cache(maxsize=4096)
 def fold(label: str) -> str:
     """A header or label without its case, spacing and punctuation: `IMO #` is `imo`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))

@@ -1,6 +1,7 @@
 """The `ebisu` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -116,6 +117,8 @@ def main() -> None:
     # Start-up makes some hundred thousand objects that all stay, and the collector would go
     # through them again and again.
     gc.set_threshold(200_000)
+    # With an arena for each thread, Polars keeps a third more memory that it no longer uses.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,muzzy_decay_ms:0")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -80,6 +80,12 @@ class File:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
+    def compressed(self) -> bytes:
+        """As it is kept."""
+        import zstandard
+
+        return zstandard.compress(self.data, 1)
+
     @property
     def stored_hash(self) -> str:
         """`sha256`, also for a download whose bytes were not sent again."""
@@ -129,10 +135,12 @@ def date_of(file: File, given: date | None = None, found: date | None = None) ->
     return fallback
 
 
-def refuse_future(dated: DataDate) -> None:
+def checked_date(file: File, given: date | None, found: date | None) -> DataDate:
     """A version from the future would stay current, and hide every real one."""
+    dated = date_of(file, given, found)
     if dated.day > datetime.now(UTC).date() + timedelta(days=1):
         raise Refused(
             f"the data date {dated.day} ({dated.basis}) is in the future; "
             "give the right one with --as-of"
         )
+    return dated

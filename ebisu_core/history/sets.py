@@ -5,7 +5,7 @@ import io
 import polars as pl
 from xxhash import xxh3_64_hexdigest, xxh3_128_digest
 
-_SLICE = 100_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
@@ -13,11 +13,11 @@ def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
     if cells.is_empty():
         return pl.Series("hash", [], pl.UInt128)
     # Cells never hold a NUL, so it can separate them.
-    columns = [pl.nth(cells.columns.index(name)).fill_null("") for name in sorted(cells.columns)]
-    seed = int.from_bytes(xxh3_128_digest("\0".join([salt, *sorted(cells.columns)]).encode())[:8])
-    joined = pl.concat_str(columns, separator="\0").cast(pl.Binary)
+    cells = cells[:, sorted(range(cells.width), key=cells.columns.__getitem__)]
+    seed = int.from_bytes(xxh3_128_digest("\0".join([salt, *cells.columns]).encode())[:8])
+    joined = pl.concat_str(pl.all().cast(pl.String).fill_null(""), separator="\0").cast(pl.Binary)
     parts = []
-    for rows in cells.iter_slices(_SLICE):
+    for rows in cells.iter_slices(_CELLS_AT_ONCE // cells.width):
         texts = rows.select(joined).to_series().to_list()
         digests = pl.Series("hash", [xxh3_128_digest(text, seed) for text in texts], pl.Binary)
         parts.append(digests.bin.reinterpret(dtype=pl.UInt128, endianness="big"))
@@ -42,6 +42,13 @@ def find(hashes: pl.Series, reports: pl.DataFrame) -> pl.Series:
     nth = pl.int_range(pl.len()).over("hash").alias("nth")
     rows, known = rows.with_columns(nth), known.with_columns(nth)
     return rows.join(known, ["hash", "nth"], "left", maintain_order="left")["report_id"]
+
+
+def not_among(hashes: pl.Series, segments: list[bytes], others: list[pl.Series]) -> pl.Series:
+    """The places of the hashes that neither these packed keys nor the `others` have."""
+    stored = [unpack(segments, ["hash"])["hash"]] if segments else []
+    known = pl.concat([hashes.clear(), *stored, *others]).to_frame("hash")
+    return find(hashes, known.with_row_index("report_id")).is_null().arg_true()
 
 
 def pack(frame: pl.DataFrame) -> bytes:

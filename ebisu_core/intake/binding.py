@@ -1,5 +1,6 @@
 """A source of sources.yaml, bound to its plugin."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
@@ -10,12 +11,11 @@ from typing import Any
 from ebisu_core.config import Config, redact, secrets
 from ebisu_core.config.options import typed_options
 from ebisu_core.contract.declaration import Declaration
-from ebisu_core.contract.files import DataDate, File, Tag, date_of, refuse_future
+from ebisu_core.contract.files import File, NotModified, Tag
 from ebisu_core.contract.parts import files_in
 from ebisu_core.contract.source import Source
 from ebisu_core.entities import VESSEL, entity_of
-from ebisu_core.errors import ConfigError, EbisuError, suggest
-from ebisu_core.intake import fingerprint
+from ebisu_core.errors import ConfigError, EbisuError, PluginError, suggest
 from ebisu_core.intake.loading import EntryPoints, blame
 from ebisu_core.intake.plugins import Plugin
 from ebisu_core.vessels.fields import FIELDS, PERIOD_FIELDS
@@ -42,26 +42,24 @@ class Binding:
         self.declared_fields = {field for layout in declaration.layouts for field in layout.fields}
         #: A large file is read in several threads, and a plugin's code need not expect that.
         self.one_call_at_a_time = Lock()
+        self._fetched: Iterator[File] = iter(())
         for mistake in self._mistakes():
             raise ConfigError(f"{config.path}: sources.{name}.{mistake}")
 
-    def fetch(self, state: Mapping[str, Any], stored_tags: Mapping[str, Tag]) -> Iterator[File]:
-        source = replace(self.source, state=state, stored_tags=stored_tags)
-        with blame(self.plugin, "fetch"):
-            for file in self.hook.fetch(source=source) or ():
-                if not isinstance(file, File):
-                    raise TypeError(f"expected File objects, got {type(file).__name__}")
-                for each in (file, *files_in(file)):
-                    each.origin = redact(each.origin or source.settings.url or "")
-                yield file
+    def start_fetch(self, state: Mapping[str, Any], stored_tags: Mapping[str, Tag]) -> None:
+        self._fetched = self._fetch(replace(self.source, state=state, stored_tags=stored_tags))
 
-    def data_date(self, file: File, given: date | None) -> DataDate:
+    def next_file(self) -> File | None:
+        return next(self._fetched, None)
+
+    def end_fetch(self) -> None:
+        """Lets a plugin that has more to give clean up."""
+        self._fetched = iter(())
+
+    def date_in(self, file: File) -> date | None:
         find = self.source.declaration.data_date
         with blame(self.plugin, "data_date"):
-            found = find(files_in(file)[0]) if find and not given else None
-        dated = date_of(file, given, found)
-        refuse_future(dated)
-        return dated
+            return find(files_in(file)[0]) if find else None
 
     @cached_property
     def identifiers(self) -> list[tuple[str, ...]]:
@@ -94,10 +92,26 @@ class Binding:
             return identifiers
         return [identifier for identifier in identifiers if set(identifier).issubset(fields)]
 
-    @cached_property
-    def rules_hash(self) -> str:
-        """Changes whenever the same cells might give other vessels, so that a run rebuilds."""
-        return fingerprint.of_source(self.plugin, self.source.settings, self.weights)
+    def _fetch(self, source: Source) -> Iterator[File]:
+        try:
+            with blame(self.plugin, "fetch"):
+                for file in self.hook.fetch(source=source) or ():
+                    if not isinstance(file, File):
+                        raise TypeError(f"expected File objects, got {type(file).__name__}")
+                    for each in (file, *files_in(file)):
+                        each.origin = redact(each.origin or source.settings.url or "")
+                    file.state = self._as_json(file.state)
+                    yield file
+        except NotModified as error:
+            # `fetch` looked into a download that it has yielded before.
+            yield error.file
+
+    def _as_json(self, state: Mapping[str, Any] | None) -> dict[str, Any] | None:
+        try:
+            return None if state is None else dict(json.loads(json.dumps(dict(state))))
+        except (TypeError, ValueError) as error:
+            said = f"{self.plugin} gave a state that is not a dict of JSON: {error}"
+            raise PluginError(said) from None
 
     def _mistakes(self) -> Iterator[str]:
         settings, options = self.source.settings, self.source.declaration.options

@@ -37,7 +37,7 @@ def fetch(source: Source) -> list[File]:
 
 
 @hookimpl(trylast=True)
-def parse(file: File, source: Source) -> pl.DataFrame:
+def parse(file: File, source: Source, *, may_pack: bool = False) -> pl.DataFrame:
     from ebisu_core.intake.tables import read_table
     from ebisu_core.intake.tables.declared import read_declared
 
@@ -47,7 +47,7 @@ def parse(file: File, source: Source) -> pl.DataFrame:
             return read_table(
                 file.data, expected=part.join[1:], header=part.header, encoding=encoding
             )
-    return read_declared(file.data, source)
+    return read_declared(file.data, source, may_pack=may_pack)
 
 
 @hookimpl(trylast=True)

@@ -41,7 +41,8 @@ def _repeated_headers(cells: pl.DataFrame) -> list[int]:
     first = pl.nth(range(1, min(cells.width, 1 + _FIRST_COLUMNS)))
     # A joined file brings its byte order mark along.
     trimmed = first.str.strip_chars("\ufeff \t\n").str.to_lowercase()
-    suspects = cells.filter(pl.any_horizontal(trimmed.is_in([*map(str.lower, cells.columns)])))
+    is_suspect = pl.any_horizontal(trimmed.is_in([*map(str.lower, cells.columns)]))
+    suspects = cells.filter(cells.lazy().select(is_suspect).collect().to_series())
     repeats = []
     for number, *row in suspects.iter_rows():
         filled = {at: fold(cell) for at, cell in enumerate(row) if cell and fold(cell)}
@@ -76,7 +77,7 @@ def _ends_in_totals(cells: pl.DataFrame) -> bool:
 
 def _is_total(column: pl.Series) -> bool:
     for mark in ".,":
-        numbers = measures.split(names.tidy(column), mark)["number"]
+        numbers = measures.split(names.tidy(column.cast(pl.String)), mark)["number"]
         total, above = numbers[-1], numbers.head(-1)
         if total and (total == len(above) or isclose(total, above.sum(), rel_tol=1e-3)):
             return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from ebisu_core.contract.parts import Bundle, Part
 from ebisu_core.errors import PluginError, Refused
 from ebisu_core.history import sets
 from ebisu_core.hookspecs import Rows
-from ebisu_core.intake import joining, sifting
+from ebisu_core.intake import defaults, joining, sifting
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.column_map import as_text
 from ebisu_core.intake.loading import blame
@@ -52,6 +53,9 @@ class Keyed:
     parties: pl.DataFrame
     problems: pl.DataFrame
 
+    def hashed(self, hashes: pl.Series) -> Self:
+        return replace(self, keys=self.keys.with_columns(hash=hashes))
+
 
 def parse(binding: Binding, file: File) -> Parsed:
     plugin, source = binding.plugin, binding.source
@@ -89,6 +93,8 @@ def row_hashes(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> pl.
 def normalize(binding: Binding, cells: pl.DataFrame, layout: FileLayout) -> Normalized:
     plugin, source = binding.plugin, binding.source
     rows = layout.aligned(cells.drop(ROW, joining.PART, strict=False))
+    if "normalize" in plugin.hooks:
+        rows = rows.cast(pl.String)
     with binding.one_call_at_a_time, blame(plugin, "normalize"):
         given = _as_texts(binding.hook.normalize(rows=rows, layout=layout, source=source))
     if len(given) != len(cells):
@@ -149,9 +155,9 @@ def _cells(binding: Binding, file: File) -> pl.DataFrame:
         binding.source, settings=binding.source.settings.model_copy(update={"mode": mode})
     )
     with blame(binding.plugin, "parse"):
-        rows = binding.hook.parse(file=file, source=source)
-        cells: pl.DataFrame = to_cells(rows) if "parse" in binding.plugin.hooks else rows
-    return cells
+        if "parse" in binding.plugin.hooks:
+            return to_cells(binding.hook.parse(file=file, source=source))
+        return defaults.parse(file, source, may_pack=True)
 
 
 def _layout(binding: Binding, cells: pl.DataFrame) -> FileLayout:

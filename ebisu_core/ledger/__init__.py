@@ -13,14 +13,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from ebisu_core.entities import VESSEL, entity_of
 from ebisu_core.errors import ConfigError
-from ebisu_core.intake.binding import Binding
+from ebisu_core.intake.profile import Profile
+from ebisu_core.intake.reader import Reader
+from ebisu_core.intake.reading import Known
 from ebisu_core.ledger.records import Records
 from ebisu_core.store.database import Database
-from ebisu_core.store.tables import Record, SourceRow, block_of
+from ebisu_core.store.tables import KeySegment, LayoutRow, Record, SourceRow, block_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -29,38 +31,45 @@ log = logging.getLogger("ebisu")
 
 
 class Ledger:
-    def __init__(self, session: Session, binding: Binding) -> None:
+    def __init__(self, session: Session, reader: Reader) -> None:
         self.session = session
         self.connection = session.connection()
-        self.binding = binding
-        self.row = _register(session, binding)
+        self.reader, self.profile = reader, reader.profile
+        self.row = _register(session, self.profile)
         #: The ids of this source's reports and vessels.
         self.block = block_of(self.row.source_id)
         self.records = Records(session, self.row.source_id)
         #: How many rows this ledger has had to change, by what they hold.
         self.rewritten: Counter[str] = Counter()
         self.rebuilt = False
+        #: Its reports' keys, once `keys.load` has read them; and its spans, after a replay.
+        self.keys: pl.DataFrame | None = None
+        self.spans: pl.DataFrame
 
     @classmethod
     @contextmanager
-    def open(cls, database: Database, binding: Binding, *, keep: bool = True) -> Iterator[Ledger]:
+    def open(cls, database: Database, reader: Reader, *, keep: bool = True) -> Iterator[Ledger]:
         """Locks the source, and first rebuilds its history if the rules have changed.
 
         Leaving the block commits, unless it raises or `keep` is false.
         """
-        with database.writing(f"source {binding.source.name}", keep=keep) as session:
-            ledger = cls(session, binding)
-            if ledger.row.rules_hash != binding.rules_hash:
+        with database.writing(f"source {reader.profile.source.name}", keep=keep) as session:
+            ledger = cls(session, reader)
+            if ledger.row.rules_hash != reader.profile.rules_hash:
                 ledger.rebuild()
             yield ledger
 
+    def known(self) -> Known:
+        layouts = select(LayoutRow).filter_by(source_id=self.row.source_id).order_by("layout_id")
+        return Known(self.key_segments(), [row.headers for row in self.session.exec(layouts)])
+
+    def key_segments(self) -> list[bytes]:
+        """In the order of the reports' ids."""
+        first = col(KeySegment.first_report_id)
+        segments = select(KeySegment.frame).where(first.between(self.block[0], self.block[-1]))
+        return list(self.session.exec(segments.order_by(first)))
+
     # The imports below bring in Polars, which a run that finds nothing new never needs.
-
-    def row_hashes(self) -> pl.DataFrame:
-        """The `hash` and `report_id` of every row that the source has ever published."""
-        from ebisu_core.ledger import keys
-
-        return keys.load(self, ["hash", "report_id"])
 
     def replay(self, moment: int) -> bool:
         """Derives spans, changes and counts again from `moment` on. True if any span changed."""
@@ -77,33 +86,32 @@ class Ledger:
         log.info("%s: rebuilding from the stored reports", self.row.name)
         derive_again(self)
         self.replay(0)
-        self.row.rules_hash, self.rebuilt = self.binding.rules_hash, True
+        self.row.rules_hash, self.rebuilt = self.profile.rules_hash, True
 
 
-def _register(session: Session, binding: Binding) -> SourceRow:
-    source = binding.source
+def _register(session: Session, profile: Profile) -> SourceRow:
+    source = profile.source
     row = session.exec(select(SourceRow).where(SourceRow.name == source.name)).first()
     if row:
-        _refuse_other_entity(session, row, binding)
-    kinds = {name: kind for each in source.declaration.layouts for name, kind in each.kinds.items()}
+        _refuse_other_entity(session, row, profile)
     facts: dict[str, Any] = {
-        "entity": binding.entity.word,
-        "own_fields": None if binding.entity is VESSEL else json.dumps(kinds),
+        "entity": profile.entity.word,
+        "own_fields": None if profile.entity is VESSEL else json.dumps(profile.kinds),
         "category": source.category,
         "publisher": source.publisher,
         "origin": source.settings.origin or source.declaration.origin or source.name,
-        "plugin": binding.plugin.name,
+        "plugin": profile.plugin,
         "max_age_days": source.max_age_days,
     }
-    row = row or SourceRow(name=source.name, rules_hash=binding.rules_hash, **facts)
+    row = row or SourceRow(name=source.name, rules_hash=profile.rules_hash, **facts)
     session.add(row.sqlmodel_update(facts))
     session.flush()
     return row
 
 
-def _refuse_other_entity(session: Session, row: SourceRow, binding: Binding) -> None:
+def _refuse_other_entity(session: Session, row: SourceRow, profile: Profile) -> None:
     """Notes, rulings and hulls rest on a vessel's id. Any other word is only a name."""
-    stored, wanted = entity_of(row.entity), binding.entity
+    stored, wanted = entity_of(row.entity), profile.entity
     records = select(Record.record_id).filter_by(source_id=row.source_id).limit(1)
     if (stored is VESSEL) != (wanted is VESSEL) and session.exec(records).first():
         raise ConfigError(

@@ -88,7 +88,7 @@ class Arrival:
         return ledger.records.current_file == self.file.sha256
 
     def _is_delta(self, ledger: Ledger) -> bool:
-        return ledger.binding.source.is_delta(self.file)
+        return ledger.profile.source.is_delta(self.file)
 
     def _is_return(self, ledger: Ledger, known: Record) -> bool:
         """Whether the list has gone back to these bytes, as against this being an old copy."""

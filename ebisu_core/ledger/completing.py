@@ -13,7 +13,7 @@ from ebisu_core.store.tables import Record
 
 def completed(ledger: Ledger, file: File, day: date, *, force: bool) -> File:
     """The previous version lends a joined part, or any part to a correction under its own date."""
-    source = ledger.binding.source
+    source = ledger.profile.source
     if not (source.parts or isinstance(file, Bundle)):
         return file
     previous = ledger.records.last_until(day)
@@ -52,7 +52,7 @@ def _lent(
     ledger: Ledger, previous: Record, named: Mapping[str, File], *, is_correction: bool
 ) -> dict[str, File]:
     had = _parts_of(ledger, previous)
-    lendable = {part.name for part in ledger.binding.source.parts if part.join or is_correction}
+    lendable = {part.name for part in ledger.profile.source.parts if part.join or is_correction}
     wanted = lendable.intersection(had) - named.keys()
     if not (wanted and (kept := lineage.kept_file(ledger, previous))):
         return {}
@@ -77,7 +77,7 @@ def _doubts(
     ledger: Ledger, bundle: Bundle, named: Mapping[str, File], day: date, had: list[str]
 ) -> Iterator[str]:
     """Signs that a stacked part is not the one that its name says, or would seem to be removed."""
-    joined = {part.name for part in ledger.binding.source.parts if part.join}
+    joined = {part.name for part in ledger.profile.source.parts if part.join}
     stacked = {name: file for name, file in named.items() if name not in joined}
     first_with: dict[str, File] = {}
     for file in stacked.values():
@@ -109,5 +109,5 @@ def _parts_of(ledger: Ledger, record: Record | None) -> list[str]:
         return []
     if names := list(lineage.of_parts(ledger, record)):
         return names
-    part = bundling.part_of(ledger.binding.source.parts, lineage.of(ledger, record).file_name)
+    part = bundling.part_of(ledger.profile.source.parts, lineage.of(ledger, record).file_name)
     return [part.name] if part else []

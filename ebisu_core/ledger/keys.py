@@ -1,26 +1,26 @@
 """The hash, layout and identifiers of each of a source's reports, kept as Parquet segments."""
 
 import polars as pl
-from sqlalchemy import ColumnElement
-from sqlmodel import col, delete, insert, select
+from sqlmodel import col, delete, insert
 
 from ebisu_core.entities import Entity
 from ebisu_core.history import sets
-from ebisu_core.intake.binding import Binding
-from ebisu_core.ledger import Ledger, chunks
+from ebisu_core.intake import chunks
+from ebisu_core.intake.profile import Profile
+from ebisu_core.ledger import Ledger
 from ebisu_core.store.tables import KeySegment
 
 
-def load(ledger: Ledger, columns: list[str] | None = None) -> pl.DataFrame:
+def load(ledger: Ledger) -> pl.DataFrame:
     """In the order of the reports' ids."""
-    segments = select(KeySegment.frame).where(_of_source(ledger))
-    frames = ledger.session.exec(segments.order_by(col(KeySegment.first_report_id))).all()
-    return sets.unpack(list(frames), columns) if frames else _none(ledger.binding)
+    if ledger.keys is None:
+        segments = ledger.key_segments()
+        ledger.keys = sets.unpack(segments) if segments else _none(ledger.profile)
+    return ledger.keys
 
 
-def completed(keys: pl.DataFrame, hashes: pl.Series, layout_id: int) -> pl.DataFrame:
-    """The keys that `steps.key` gives, as they are stored."""
-    return keys.with_columns(hash=hashes, layout_id=pl.lit(layout_id, pl.Int32))
+def in_layout(keys: pl.DataFrame, layout_id: int) -> pl.DataFrame:
+    return keys.with_columns(layout_id=pl.lit(layout_id, pl.Int32))
 
 
 def hidden(entity: Entity, listed: pl.DataFrame) -> pl.Series:
@@ -32,22 +32,21 @@ def hidden(entity: Entity, listed: pl.DataFrame) -> pl.Series:
 
 
 def append(ledger: Ledger, keys: pl.DataFrame) -> None:
+    ledger.keys = pl.concat([before, keys]) if len(before := load(ledger)) else keys
     segment = {"first_report_id": keys["report_id"][0], "frame": sets.pack(keys)}
     ledger.connection.execute(insert(KeySegment), segment)
 
 
 def replace(ledger: Ledger, keys: pl.DataFrame) -> None:
-    ledger.session.exec(delete(KeySegment).where(_of_source(ledger)))
+    of_source = col(KeySegment.first_report_id).between(ledger.block[0], ledger.block[-1])
+    ledger.session.exec(delete(KeySegment).where(of_source))
+    ledger.keys = keys.clear()
     for segment in keys.iter_slices(chunks.ROWS):
         append(ledger, segment)
 
 
-def _of_source(ledger: Ledger) -> ColumnElement[bool]:
-    return col(KeySegment.first_report_id).between(ledger.block[0], ledger.block[-1])
-
-
-def _none(binding: Binding) -> pl.DataFrame:
-    matching = binding.entity.matching(binding.identifiers)
+def _none(profile: Profile) -> pl.DataFrame:
+    matching = profile.entity.matching(profile.identifiers)
     texts = dict.fromkeys([*matching.anchors, *matching.identifiers, "key"], pl.String)
     others = {"report_id": pl.Int64, "completeness": pl.Float64, "has_problem": pl.Boolean}
     return pl.DataFrame(

@@ -14,15 +14,14 @@ from ebisu_core.store.tables import Lineage, Record
 
 def store(ledger: Ledger, file: File, part: str | None = None, whole: int | None = None) -> int:
     """A row for the file, and one for each of its parts. Gives the first one's id."""
-    plugin = ledger.binding.plugin
     lineage = Lineage(
         source_id=ledger.row.source_id,
         source_file_hash=file.sha256,
         file_name=file.name,
         file_size=len(file.data),
         origin=file.origin,
-        plugin=plugin.name,
-        plugin_version=plugin.version,
+        plugin=ledger.profile.plugin,
+        plugin_version=ledger.profile.plugin_version,
         part=part,
         part_of=whole,
     )

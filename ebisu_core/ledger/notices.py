@@ -1,11 +1,12 @@
 """What a batch says once, instead of as a change to every vessel."""
 
+import json
 from collections.abc import Callable, Iterable
 
 import polars as pl
 
 from ebisu_core.entities import Entity
-from ebisu_core.ledger import Ledger, keys, layouts, reports
+from ebisu_core.ledger import Ledger, keys, reports
 from ebisu_core.ledger.comparing import Compared
 from ebisu_core.store.tables import LayoutRow, Record
 from ebisu_core.text import count, fold
@@ -24,8 +25,7 @@ def of_layout(
     new = ledger.session.get_one(LayoutRow, record.layout_id)
     notices = []
     if previous is None:
-        declared = layouts.fitted(ledger.binding, new).declared.fields
-        if absent := [name for name in new.unsupplied if name in declared]:
+        if absent := [name for name in new.unsupplied if name in new.bindings]:
             notices.append(f"the file has no column for {_few(absent)}")
     elif previous.layout_id != record.layout_id:
         notices += _changed_columns(ledger.session.get_one(LayoutRow, previous.layout_id), new)
@@ -33,7 +33,7 @@ def of_layout(
         columns := _always_changing(ledger, new, reworded)
     ):
         notices.append(
-            f"{_few(columns)} changed in most rows, and no {ledger.binding.entity.singular} "
+            f"{_few(columns)} changed in most rows, and no {ledger.profile.entity.singular} "
             "with it: if that happens in every download, list it under `volatile`"
         )
     return notices
@@ -93,7 +93,10 @@ def _always_changing(ledger: Ledger, layout: LayoutRow, reworded: pl.DataFrame) 
     sample = reworded.sort("old_id").head(_SAMPLE)
     sides = []
     for side in ("old_id", "new_id"):
-        rows = {row[0]: row[1:] for row in reports.cells(ledger, layout, sample[side]).rows()}
+        rows = {
+            at: json.loads(cells)
+            for at, cells in reports.cells(ledger, layout, sample[side]).rows()
+        }
         sides.append([rows.get(report_id) for report_id in sample[side]])
     pairs = [(old, new) for old, new in zip(*sides, strict=True) if old and new]
     return [

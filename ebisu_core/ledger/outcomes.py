@@ -1,8 +1,11 @@
 """Says in a Result what the pipeline did with a file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ebisu_core.contract.files import File
 from ebisu_core.contract.results import Result
@@ -10,8 +13,21 @@ from ebisu_core.ledger import Ledger
 from ebisu_core.store.tables import Record
 from ebisu_core.text import rewritten
 
+if TYPE_CHECKING:
+    from ebisu_core.ledger.reports import Stored
+
 _COUNTS = {"rejected", "new", "updated", "removed", "unchanged", "raw_changed", "high_risk"}
 _PREVIEW = 10
+
+
+def accepted(ledger: Ledger, file: Stored, *, changed: bool) -> Result:
+    """`changed` says whether its replay changed anything."""
+    if file.is_known and not changed:
+        said = "read again, and nothing came out differently"
+        return replace(unchanged(ledger, file.record), status="imported", message=said)
+    if not file.is_known and ledger.records.is_repeat(file.record):
+        return unchanged(ledger, file.record)
+    return imported(ledger, file.record, file.partial_copies)
 
 
 def imported(ledger: Ledger, record: Record, partial_copies: Iterable[Record] = ()) -> Result:
@@ -33,11 +49,6 @@ def imported(ledger: Ledger, record: Record, partial_copies: Iterable[Record] = 
         ],
         **batch.model_dump(include=_COUNTS),
     )
-
-
-def read_again(ledger: Ledger, record: Record) -> Result:
-    said = "read again, and nothing came out differently"
-    return replace(unchanged(ledger, record), status="imported", message=said)
 
 
 def rebuilt(ledger: Ledger) -> str:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import polars as pl
 
 from ebisu_core.errors import EbisuError
-from ebisu_core.intake import steps
-from ebisu_core.ledger import Ledger, chunks, keys, layouts, reports
+from ebisu_core.intake import chunks, shapes, steps
+from ebisu_core.ledger import Ledger, keys, layouts, reports
 from ebisu_core.store import bulk
 from ebisu_core.store.tables import LayoutRow
-from ebisu_core.text import ROW, count
+from ebisu_core.text import count
 
 
 def derive_again(ledger: Ledger) -> None:
@@ -35,13 +35,12 @@ def derive_again(ledger: Ledger) -> None:
 
 
 def _read_again(ledger: Ledger, row: LayoutRow) -> Iterator[steps.Keyed]:
-    binding, cells, layout_id = ledger.binding, reports.cells(ledger, row), row.layout_id
-    layout = layouts.refit(binding, row, cells)
+    cells, layout_id = reports.cells(ledger, row), row.layout_id
+    shape = ledger.reader.call(shapes.refit, layouts.shape_of(row), cells).result()
+    row.sqlmodel_update(vars(shape))
 
     def read(chunk: slice) -> steps.Keyed:
-        rows = cells[chunk]
-        keyed = steps.key(binding, steps.normalize(binding, rows, layout), rows[ROW])
-        hashes = steps.row_hashes(binding, rows, layout)
-        return replace(keyed, keys=keys.completed(keyed.keys, hashes, layout_id))
+        keyed = ledger.reader.call(shapes.derive, shape, cells[chunk]).result()
+        return replace(keyed, keys=keys.in_layout(keyed.keys, layout_id))
 
-    return chunks.in_background(read, chunks.slices(len(cells)))
+    return chunks.in_background(read, chunks.slices(len(cells), len(shape.headers)))

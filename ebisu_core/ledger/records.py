@@ -45,12 +45,15 @@ class Records:
         alike = groupby(self.standing, key=lambda record: (record.file_hash, record.is_partial))
         return [list(group) for _, group in alike]
 
-    def around(self, record: Record) -> tuple[Record | None, Record, Record | None]:
-        """The batch that a standing record is or repeats, between the one before and the next."""
+    def around(self, record: Record) -> tuple[Record | None, Record, list[Record]]:
+        """The batch that a standing record is or repeats, the one before, and those after."""
         batches = self.batches
         place = sum(batch.moment <= record.moment for batch in batches) - 1
         before = batches[place - 1] if place else None
-        return before, batches[place], next(iter(batches[place + 1 :]), None)
+        return before, batches[place], batches[place + 1 :]
+
+    def is_repeat(self, record: Record) -> bool:
+        return self.around(record)[1] is not record
 
     def batch_of(self, record: Record) -> Batch:
         return self.session.get_one(Batch, self.around(record)[1].record_id)

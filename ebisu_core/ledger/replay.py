@@ -41,13 +41,13 @@ class Replay:
         self.keys = keys.load(ledger)
         self.unsupplied = {key: set(row.unsupplied) for key, row in layouts.stored(ledger).items()}
         self.days = {record.moment: str(record.data_date) for record in self.records.batches}
-        self.entity = ledger.binding.entity
-        self.weak = self.entity.weak(ledger.binding.identifiers)
+        self.entity = ledger.profile.entity
+        self.weak = self.entity.weak(ledger.profile.identifiers)
 
     def run(self, moment: int) -> None:
         source_id, block = self.source.source_id, self.ledger.block
         stored = spans.load(self.session, source_id, moment)
-        matching = self.entity.matching(self.ledger.binding.identifiers)
+        matching = self.entity.matching(self.ledger.profile.identifiers)
         describe = partial(states.describe, self.connection, self.weak)
         timeline = Timeline(self.keys, stored, matching, describe, by_name=bool(self.weak))
         timeline.rewind(moment)
@@ -71,7 +71,7 @@ class Replay:
             return self.run(0)
         self.source.vessel_ids_issued = settled.last_id - block.start
         bulk.sync(self.connection, RetiredId, "vessel_id", retired, settled.retired)
-        wanted = settled.apply(timeline.spans)
+        wanted = self.ledger.spans = settled.apply(timeline.spans)
         self.ledger.rewritten["spans"] += spans.save(
             self.session, source_id, stored, wanted, moment
         )
@@ -81,7 +81,8 @@ class Replay:
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, ReportParty, Span, Change)
         if self.entity is VESSEL:
-            regrouped = membership.update(self.connection, block, moment, stored, wanted)
+            imos = self.keys.select("report_id", "imo")
+            regrouped = membership.update(self.connection, block, moment, (stored, wanted), imos)
             self.ledger.rewritten["hulls"] += regrouped
             redone = upkeep.after_replay(self.connection, block, moment, stored, wanted)
             self.ledger.rewritten["findings"] += redone
@@ -134,7 +135,7 @@ class Replay:
         return summary, logged
 
     def _compared(self, timeline: Timeline, step: Step, old: Record, new: Record) -> Compared:
-        rules, weights = self.entity.rules(self.source.category), self.ledger.binding.weights
+        rules, weights = self.entity.rules(self.source.category), self.ledger.profile.weights
         finder = ChangeFinder(self.unsupplied, self.entity.differences, rules, weights)
         comparison = Comparison(
             self.connection, finder, timeline.spans, self.days, old.moment, new.moment
@@ -154,14 +155,15 @@ class Replay:
 
     def _write_summaries(self, stored: dict[int, Batch], summaries: list[Batch]) -> None:
         """Makes the `summaries`, which are in order, the source's only ones."""
-        before = {batch_id: batch.model_dump() for batch_id, batch in stored.items()}
-        wanted = {summary.batch_id: self.session.merge(summary) for summary in summaries}
-        current = next(reversed(wanted), None)
-        for batch_id, batch in wanted.items():
-            batch.is_current = batch_id == current
-        for batch_id in stored.keys() - wanted.keys():
+        differing = stored.keys() - {summary.batch_id for summary in summaries}
+        for batch_id in differing:
             self.session.delete(stored[batch_id])
-        after = {batch_id: batch.model_dump() for batch_id, batch in wanted.items()}
-        differing = (before.get(key) != after.get(key) for key in before.keys() | after.keys())
-        self.ledger.rewritten["batch counts"] += sum(differing)
+        for summary in summaries:
+            old, is_current = stored.get(summary.batch_id), summary is summaries[-1]
+            if summary is not old or summary.is_current != is_current:
+                before = old and old.model_dump()
+                summary.is_current = is_current
+                if self.session.merge(summary).model_dump() != before:
+                    differing.add(summary.batch_id)
+        self.ledger.rewritten["batch counts"] += len(differing)
         self.session.flush()

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import polars as pl
-
 from ebisu_core.contract.files import File
 from ebisu_core.errors import Refused
+from ebisu_core.intake.reading import Known, Reading
 from ebisu_core.ledger import Ledger, lineage, reports
-from ebisu_core.ledger.reading import Reading
 
 
 class Reread(NamedTuple):
@@ -17,7 +15,7 @@ class Reread(NamedTuple):
     pruned: int
 
 
-def reread(ledger: Ledger, read: Callable[[File, pl.DataFrame], Reading]) -> Reread:
+def reread(ledger: Ledger, read: Callable[[File, Known], Reading]) -> Reread:
     """All the files or none, since two ways of parsing would differ by false changes."""
     files = pruned = 0
     records = sorted(ledger.records.all, key=lambda record: record.moment)
@@ -27,7 +25,7 @@ def reread(ledger: Ledger, read: Callable[[File, pl.DataFrame], Reading]) -> Rer
             pruned += 1
             continue
         try:
-            reading = read(file, ledger.row_hashes())
+            reading = read(file, ledger.known())
         except Refused as refusal:
             if all(record.withdrawn_at for record in same):
                 continue

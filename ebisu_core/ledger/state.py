@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 from sqlmodel import Session, col, select
 
 from ebisu_core.contract.files import File
-from ebisu_core.errors import PluginError
 from ebisu_core.ledger import Ledger
 from ebisu_core.store.columns import now
 from ebisu_core.store.tables import Lineage, Record, SourceRow
@@ -27,11 +26,7 @@ class _Saved(TypedDict):
 def remember(ledger: Ledger, file: File) -> None:
     if file.state is None:
         return
-    try:
-        saved = json.dumps(_Saved(at=now().timestamp(), state=dict(file.state)))
-    except (TypeError, ValueError) as error:
-        plugin = ledger.binding.plugin
-        raise PluginError(f"{plugin} gave a state that is not a dict of JSON: {error}") from None
+    saved = json.dumps(_Saved(at=now().timestamp(), state=dict(file.state)))
     standing = [r for r in ledger.records.of_file(file.stored_hash) if not r.withdrawn_at]
     if standing:
         standing[-1].state = saved

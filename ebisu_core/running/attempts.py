@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from ebisu_core.config import redact
 from ebisu_core.contract.results import Result
-from ebisu_core.errors import EbisuError, Refused
+from ebisu_core.errors import EbisuError, Refused, described
 from ebisu_core.ledger.arrivals import Request
 from ebisu_core.store.database import Database
 from ebisu_core.store.tables import Attempt
@@ -33,10 +33,8 @@ def failure(
     """The result of an attempt that raised. It is logged, if the database will take it."""
     if log.isEnabledFor(logging.DEBUG):
         log.debug("%s: %s", source, redact("".join(format_exception(error))))
-    expected = isinstance(error, EbisuError | OSError)
-    message = str(error) if expected else f"{type(error).__name__}: {error}"
     # Neither database stores a lone surrogate, and PostgreSQL stores no NUL.
-    message = redact(message).replace("\0", "").encode(errors="replace").decode()
+    message = redact(described(error)).replace("\0", "").encode(errors="replace").decode()
     result = Result(source, "refused" if isinstance(error, Refused) else "failed", message, file)
     if not request.dry_run:
         with suppress(EbisuError, OSError), database.writing() as session:

@@ -1,11 +1,12 @@
 """Frames in and out of tables. No object or query per row."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache, partial
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, Table, text
+from sqlalchemy import Connection, Table, func, select, text
 from sqlmodel import SQLModel
 
 from ebisu_core.store.dialects import dialect_of
@@ -15,6 +16,9 @@ Model = type[SQLModel]
 #: Rows cross into Python this many at a time, which bounds the memory that they take there.
 SLICE = 25_000
 
+_RANDOMLY_INDEXED = ("report_fields", "hull_members")
+_FEWEST_TO_SORT = 50_000
+
 _DTYPES = {int: pl.Int64, float: pl.Float64, str: pl.String, bool: pl.Boolean}
 
 
@@ -22,18 +26,36 @@ def table_of(model: Model) -> Table:
     return model.metadata.tables[str(model.__tablename__)]
 
 
+@cache
 def schema_of(model: Model) -> pl.Schema:
     return pl.Schema({c.name: _DTYPES[c.type.python_type] for c in table_of(model).columns})
 
 
 def insert(connection: Connection, model: Model, rows: pl.DataFrame) -> None:
-    driver = connection.connection.driver_connection
-    for part in rows.iter_slices(SLICE):
-        dialect_of(connection).insert(driver, table_of(model).name, part)
+    with loading(connection, model, len(rows)) as put:
+        put(rows)
 
 
-def loading(connection: Connection, model: Model, rows: int) -> AbstractContextManager[None]:
-    return dialect_of(connection).loading(connection, table_of(model), rows)
+@contextmanager
+def loading(
+    connection: Connection, model: Model, rows: int
+) -> Iterator[Callable[[pl.DataFrame], None]]:
+    """Gives a function that inserts rows, about this many in all. Read none until the end."""
+    dialect, table = dialect_of(connection), table_of(model)
+    one_by_one = partial(dialect.insert, connection.connection.driver_connection, table.name)
+    # Sorting a whole index is three times quicker than adding random values to it.
+    is_bulk = (
+        table.name in _RANDOMLY_INDEXED
+        and rows >= _FEWEST_TO_SORT
+        and rows > connection.execute(select(func.count()).select_from(table)).scalar_one()
+    )
+    with dialect.loading(connection, table, rows) if is_bulk else nullcontext(one_by_one) as put:
+
+        def in_slices(frame: pl.DataFrame) -> None:
+            for part in frame.iter_slices(SLICE):
+                put(part)
+
+        yield in_slices
 
 
 def tune(connection: Connection, *models: Model) -> None:
@@ -71,7 +93,10 @@ def _series(name: str, dtype: pl.DataType, cells: Sequence[Any]) -> pl.Series:
 
 def holds(connection: Connection, ids: pl.Series) -> tuple[str, Mapping[str, str]]:
     """A condition, with its values, that the column named like `ids` holds one of them."""
-    joined = ids.drop_nulls().unique().sort().cast(pl.String).str.join(",").item()
+    wanted = ids.drop_nulls().unique().sort()
+    if len(wanted) > 1 and wanted[-1] - wanted[0] == len(wanted) - 1:
+        return f"{ids.name} BETWEEN {wanted[0]} AND {wanted[-1]}", {}
+    joined = wanted.cast(pl.String).str.join(",").item()
     return dialect_of(connection).among_ids.format(ids.name, ":ids"), {"ids": joined}
 
 
@@ -102,10 +127,7 @@ def sync(
     if stored.is_empty():
         insert(connection, model, wanted)
         return wanted[key].n_unique()
-    differing = pl.concat(
-        one.join(other, on=stored.columns, how="anti", nulls_equal=True)[key]
-        for one, other in ((stored, wanted), (wanted, stored))
-    ).unique()
+    differing = pl.concat([stored, wanted]).unique(keep="none")[key].unique()
     if len(differing):
         condition, values = holds(connection, differing)
         connection.execute(text(f"DELETE FROM {table_of(model).name} WHERE {condition}"), values)

@@ -18,6 +18,10 @@ _TABLES = {
     "mmsi": ("report_fields",),
     "registration": ("report_fields",),
 }
+_IMO = {
+    "report_fields": "t.imo",
+    "report_former_names": "(SELECT imo FROM report_fields f WHERE f.report_id = t.report_id)",
+}
 #: A value that more vessels of one source have pairs nobody.
 MOST_BEARERS = 8
 #: For more reports than this, reading a whole index is quicker than looking each one up.
@@ -64,7 +68,7 @@ def shared_values(
         .with_columns(source=pl.col("vessel_id") // BLOCK)
         .with_columns(bearers=hull.n_unique().over(*_VALUE, "source"))
         .with_columns(pl.max("bearers").over(_VALUE))
-        .collect()
+        .collect(engine="in-memory")
     )
 
 
@@ -123,27 +127,24 @@ def reports_of(connection: Connection, vessel_ids: pl.Series) -> pl.Series:
 
 
 def _bearers(column: str, chosen: str | None, having: str) -> str:
-    """SQL that narrows the values by an index alone, before it reads any report."""
-
     def of_each_table(select: str) -> str:
-        return " UNION ALL ".join(select.format(table) for table in _TABLES[column])
+        return " UNION ALL ".join(select.format(table, _IMO[table]) for table in _TABLES[column])
 
-    wanted = "IS NOT NULL"
     if chosen:
-        wanted = f"IN ({of_each_table(f'SELECT {column} FROM {{}} WHERE {chosen}')})"
-    values = of_each_table(f"SELECT {column} AS value FROM {{}} WHERE {column} {wanted}")
+        values = of_each_table(f"SELECT {column} FROM {{0}} WHERE {chosen}")
+    else:
+        # An index alone finds these, so that only their reports are read.
+        given = of_each_table(f"SELECT {column} AS value FROM {{0}} WHERE {column} IS NOT NULL")
+        values = f"SELECT value FROM ({given}) given GROUP BY value HAVING count(*) > 1"
     reports = of_each_table(
-        f"""SELECT t.{column} AS value, t.report_id,
-            (SELECT imo FROM report_fields f WHERE f.report_id = t.report_id) AS imo
-        FROM {{}} t WHERE t.{column} IN (SELECT value FROM repeated)"""
+        f"""SELECT t.{column} AS value, t.report_id, {{1}} AS imo
+        FROM {{0}} t WHERE t.{column} IN (SELECT value FROM sought)"""
     )
     return f"""
-        WITH repeated AS (
-            SELECT value FROM ({values}) given GROUP BY value HAVING count(*) > 1
-        ), borne AS ({reports})
+        WITH sought (value) AS ({values}), borne AS ({reports})
         SELECT '{column}', b.value, b.imo, p.vessel_id, p.since, p.until
-        FROM borne b CROSS JOIN report_spans p WHERE p.report_id = b.report_id
-            AND b.value IN (SELECT value FROM borne GROUP BY value HAVING {having})"""
+        FROM borne b CROSS JOIN report_spans p WHERE p.report_id = b.report_id AND b.value IN (
+            SELECT value FROM borne GROUP BY value HAVING count(*) > 1 AND {having})"""
 
 
 def _pairs(shared: pl.DataFrame, *conditions: pl.Expr) -> pl.DataFrame:
@@ -153,5 +154,5 @@ def _pairs(shared: pl.DataFrame, *conditions: pl.Expr) -> pl.DataFrame:
         .filter(pl.col("vessel_id") < pl.col("vessel_id_right"), *conditions)
         .select("vessel_id", other_vessel_id="vessel_id_right")
         .unique()
-        .collect()
+        .collect(engine="in-memory")
     )

@@ -15,9 +15,11 @@ from ebisu_core.vessels.identifiers import identifiers
 from ebisu_core.vessels.parties import named_in
 
 
-def last_imo() -> pl.Expr:
+def last_imo(rows: pl.DataFrame) -> pl.Expr:
     """The IMO number that each row's vessel had last."""
     imo = pl.col("imo")
+    if rows["vessel_id"].n_unique() == len(rows):
+        return imo
     return imo.sort_by(imo.is_not_null(), "since", "imo").last().over("vessel_id")
 
 
@@ -27,8 +29,8 @@ def read(connection: Connection, vessel_ids: pl.Series) -> dict[int, Facts]:
     if len(vessel_ids):
         spans = bulk.read(connection, Span, vessel_ids.alias("vessel_id"))
         fields = bulk.read(connection, ReportFields, spans["report_id"])
-        own = (pl.col("imo") == last_imo()).fill_null(True)
-        reports = spans.join(fields, on="report_id").filter(own)
+        reports = spans.join(fields, on="report_id")
+        reports = reports.filter((pl.col("imo") == last_imo(reports)).fill_null(True))
         _add_names(known, reports)
         _add_particulars(known, reports)
         _add_identifiers(known, reports)

@@ -15,6 +15,7 @@ from ebisu_core.store.hull_candidates import PAIR, ends
 from ebisu_core.store.hull_tables import HullEvidence, HullMember
 from ebisu_core.store.tables import ARRIVALS, BLOCK
 
+_NUMBERED = pl.Schema({"vessel_id": pl.Int64, "imo": pl.String, "since": pl.Int64})
 _SPANS = "report_spans p JOIN report_fields f ON f.report_id = p.report_id"
 
 
@@ -26,53 +27,54 @@ def rulings(connection: Connection) -> dict[int, Ruled]:
     return {row.ruling_id: Ruled(now[row.one], now[row.other], row.is_same) for row in found}
 
 
-def regroup(connection: Connection, vessel_ids: pl.Series, weighed: pl.DataFrame) -> int:
+def regroup(
+    connection: Connection,
+    vessel_ids: pl.Series,
+    weighed: pl.DataFrame,
+    in_hand: pl.DataFrame | None = None,
+) -> int:
     """Places these vessels, and all that a ruling or the `weighed` pairs tie to them.
 
-    Gives the number of vessels whose rows it had to rewrite.
+    `in_hand` is as for `imos_of`. Gives the number of vessels whose rows it had to rewrite.
     """
     ruled = list(rulings(connection).values())
     moved = around(connection, (side for ruling in ruled for side in (ruling.one, ruling.other)))
     sure = weighed.filter(pl.col("score") >= evidence.SURE)
     sure = _reached(sure, pl.concat([vessel_ids, moved]))
     tied = pl.concat([moved, ends(sure)]).unique()
-    changed = 0
-    if len(tied):
-        numbered = _numbered(connection, tied)
-        changed += _place(connection, tied, numbered, _grouped(connection, numbered, ruled, sure))
+    vessel_ids = pl.concat([vessel_ids, tied]).unique().alias("vessel_id")
+    numbered = imos_of(connection, vessel_ids, in_hand).sort("vessel_id", "imo")
+    numbered = numbered.with_columns(last=hull_facts.last_imo(numbered))
 
     # Most vessels are tied to no other, and their IMO number or their own id is all it takes.
-    alone = vessel_ids.filter(~vessel_ids.is_in(tied.implode())).sort().unique(maintain_order=True)
-    for (some,) in alone.to_frame("vessel_id").iter_slices(4 * bulk.SLICE):
-        changed += _place(connection, some, _numbered(connection, some), {})
+    vessel, imo, last = pl.col("vessel_id").cast(pl.String), pl.col("imo"), pl.col("last")
+    hull_id = pl.coalesce(imo, last, vessel)
+    if len(tied):
+        is_tied = pl.col("vessel_id").is_in(tied.implode())
+        grouped = _grouped(connection, numbered.filter(is_tied), ruled, sure)
+        member = pl.when(is_tied).then(pl.when(imo != last).then(imo).otherwise(vessel))
+        hull_id = member.replace_strict(grouped, default=hull_id, return_dtype=pl.String)
+    wanted = numbered.select("vessel_id", imo.fill_null(""), hull_id=hull_id)
+    stored = bulk.read(connection, HullMember, vessel_ids)
+    changed = bulk.sync(connection, HullMember, "vessel_id", stored, wanted)
     bulk.tune(connection, HullMember, HullEvidence)
     return changed
 
 
-def _numbered(connection: Connection, vessel_ids: pl.Series) -> pl.DataFrame:
-    return imos_of(connection, vessel_ids).with_columns(last=hull_facts.last_imo())
+def imos_of(
+    connection: Connection, vessel_ids: pl.Series, in_hand: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """Each IMO number, or lack of one, that these vessels have had, and when it last came.
 
-
-def _place(
-    connection: Connection, vessel_ids: pl.Series, numbered: pl.DataFrame, grouped: dict[str, str]
-) -> int:
-    vessel, imo, last = pl.col("vessel_id").cast(pl.String), pl.col("imo"), pl.col("last")
-    hull_id = pl.coalesce(imo, last, vessel)
-    if grouped:
-        member = pl.when(imo != last).then(imo).otherwise(vessel)
-        hull_id = member.replace_strict(grouped, default=hull_id, return_dtype=pl.String)
-    wanted = numbered.select("vessel_id", imo.fill_null(""), hull_id=hull_id)
-    stored = bulk.read(connection, HullMember, vessel_ids)
-    return bulk.sync(connection, HullMember, "vessel_id", stored, wanted)
-
-
-def imos_of(connection: Connection, vessel_ids: pl.Series) -> pl.DataFrame:
-    """Each IMO number, or lack of one, that these vessels have had, and when it last came."""
-    condition, values = bulk.holds(connection, vessel_ids)
-    sql = f"""SELECT p.vessel_id, f.imo, max(p.since) FROM {_SPANS} WHERE {condition}
-        GROUP BY p.vessel_id, f.imo"""
-    shape = pl.Schema({"vessel_id": pl.Int64, "imo": pl.String, "since": pl.Int64})
-    return bulk.query(connection, sql, shape, **values)
+    `in_hand` has all the spans of some vessels, with their IMO numbers. Those are not read again.
+    """
+    spans = _NUMBERED.to_frame() if in_hand is None else in_hand.select(_NUMBERED.names())
+    spans = spans.filter(pl.col("vessel_id").is_in(vessel_ids.implode()))
+    if len(others := vessel_ids.filter(~vessel_ids.is_in(spans["vessel_id"].implode()))):
+        condition, values = bulk.holds(connection, others)
+        sql = f"SELECT p.vessel_id, f.imo, p.since FROM {_SPANS} WHERE {condition}"
+        spans = pl.concat([spans, bulk.query(connection, sql, _NUMBERED, **values)])
+    return spans.group_by("vessel_id", "imo").agg(pl.max("since"))
 
 
 def around(connection: Connection, sides: Iterable[str]) -> pl.Series:

@@ -11,12 +11,8 @@ from ebisu_core.errors import EbisuError
 from ebisu_core.store.tables import KeptFile, Record
 
 
-def compress(data: bytes) -> bytes:
-    return zstandard.compress(data)
-
-
 def keep(session: Session, record: Record, compressed: bytes) -> None:
-    """Also puts back a file that was pruned or damaged."""
+    """Takes it as zstd. Also puts back a file that was pruned or damaged."""
     session.merge(
         KeptFile(source_id=record.source_id, file_hash=record.file_hash, content=compressed)
     )

@@ -24,18 +24,27 @@ LOCK = "the change log"
 _EVERY_ID = range(2**62)
 
 
-def update(connection: Connection, block: range, moment: int, *spans: pl.DataFrame) -> int:
-    """After a source's replay from `moment`, given its `spans` as they were and as they are."""
+def update(
+    connection: Connection,
+    block: range,
+    moment: int,
+    spans: tuple[pl.DataFrame, pl.DataFrame],
+    imos: pl.DataFrame,
+) -> int:
+    """After a source's replay from `moment`.
+
+    `spans` are its own, as they were and as they are. `imos` has the `imo` of each `report_id`.
+    """
     if not moment:
         return rebuild(connection, block)
     recent = pl.max_horizontal("since", "until") >= moment
-    touched = pl.concat(some.filter(recent).select("report_id", "vessel_id") for some in spans)
+    touched = pl.concat(some.filter(recent)["vessel_id"] for some in spans)
     if touched.is_empty():
         return 0
     stored = _locked_evidence(connection)
-    vessel_ids = touched["vessel_id"].drop_nulls().unique()
-    theirs = (some.filter(pl.col("vessel_id").is_in(vessel_ids.implode())) for some in spans)
-    report_ids = pl.concat(some["report_id"] for some in theirs).unique()
+    vessel_ids = touched.drop_nulls().unique()
+    before, after = (s.filter(pl.col("vessel_id").is_in(vessel_ids.implode())) for s in spans)
+    report_ids = pl.concat([before["report_id"], after["report_id"]]).unique()
     shared = candidates.shared_values(connection, report_ids)
 
     # A value that gained or lost a bearer weighs differently for its other bearers too.
@@ -43,10 +52,11 @@ def update(connection: Connection, block: range, moment: int, *spans: pl.DataFra
     is_outdated = near | pl.any_horizontal(pl.col(PAIR).is_in(vessel_ids.implode()))
     chosen = pl.concat([candidates.linkable(shared), stored.filter(is_outdated)[PAIR]])
     if len(chosen):
-        shared = candidates.shared_values(connection, reports_of(connection, ends(chosen)))
+        # All that a pair shares is among the values of either side.
+        shared = candidates.shared_values(connection, reports_of(connection, chosen["vessel_id"]))
         chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
     wanted = pl.concat([stored.filter(~is_outdated), _weighed(connection, chosen, shared)])
-    return _rewrite(connection, vessel_ids, stored, wanted)
+    return _rewrite(connection, vessel_ids, stored, wanted, after.join(imos, on="report_id"))
 
 
 def rebuild(connection: Connection, block: range = _EVERY_ID) -> int:
@@ -77,6 +87,8 @@ def _locked_evidence(connection: Connection) -> pl.DataFrame:
 
 
 def _weighed(connection: Connection, chosen: pl.DataFrame, shared: pl.DataFrame) -> pl.DataFrame:
+    if chosen.is_empty():
+        return bulk.schema_of(HullEvidence).to_frame()
     # A report without an IMO number may belong to a vessel that has one.
     numbered = hull_members.imos_of(connection, ends(chosen)).drop_nulls("imo")["vessel_id"]
     chosen = chosen.filter(~pl.all_horizontal(pl.col(PAIR).is_in(numbered.implode())))
@@ -88,8 +100,14 @@ def _weighed(connection: Connection, chosen: pl.DataFrame, shared: pl.DataFrame)
 
 
 def _rewrite(
-    connection: Connection, vessel_ids: pl.Series, stored: pl.DataFrame, wanted: pl.DataFrame
+    connection: Connection,
+    vessel_ids: pl.Series,
+    stored: pl.DataFrame,
+    wanted: pl.DataFrame,
+    in_hand: pl.DataFrame | None = None,
 ) -> int:
     changed = bulk.sync(connection, HullEvidence, "vessel_id", stored, wanted)
     differing = ends(pl.concat([stored, wanted]).unique(keep="none"))
-    return changed + hull_members.regroup(connection, pl.concat([vessel_ids, differing]), wanted)
+    return changed + hull_members.regroup(
+        connection, pl.concat([vessel_ids, differing]), wanted, in_hand
+    )

@@ -6,6 +6,7 @@ from calendar import monthrange
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]
@@ -201,6 +202,7 @@ def _plain(text: str) -> str:
     return re.sub(r"[ _]del?(?=[ _])", "", letters)
 
 
+@lru_cache(maxsize=2**14)
 def _bare(text: str) -> str:
     return _TIME.sub("", _WEEKDAY.sub("", _plain(text).strip()))
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -24,15 +24,29 @@ def repeated(text: str | None, times: int) -> pl.Series:
     return pl.Series("value", [text], pl.String).new_from_index(0, times)
 
 
+class Distinct(NamedTuple):
+    texts: pl.Series
+    #: Of each row's text among them. None if they are the rows' own.
+    places: pl.Series | None = None
+
+    @classmethod
+    def of(cls, values: pl.Series) -> "Distinct":
+        distinct = values.unique()
+        if len(distinct) == len(values):
+            return cls(values)
+        if distinct.has_nulls():
+            distinct = distinct.filter(distinct.is_not_null())
+        return cls(distinct, values.cast(pl.Enum(distinct)).to_physical().cast(pl.get_index_type()))
+
+    def spread(self, found: pl.DataFrame) -> pl.DataFrame:
+        """A row for each of the texts, as a row for each of the values."""
+        return found if self.places is None else found[self.places]
+
+
 def per_distinct(values: pl.Series, read: ColumnReader) -> pl.DataFrame:
     """What `read` makes of the distinct texts, spread over the rows again."""
-    distinct = values.unique()
-    if len(distinct) == len(values):
-        return read(values)
-    if distinct.has_nulls():
-        distinct = distinct.filter(distinct.is_not_null())
-    places = values.cast(pl.Enum(distinct)).to_physical()
-    return read(distinct)[places.cast(pl.get_index_type())]
+    distinct = Distinct.of(values)
+    return distinct.spread(read(distinct.texts))
 
 
 def each(function: Callable[[Any], object], dtype: type[pl.DataType] = pl.String) -> ColumnReader:

@@ -35,13 +35,13 @@ def identifiers(reports: pl.DataFrame) -> pl.DataFrame:
     `main` says that it is the report's own field. `register` says who issued a `registry_id`, and
     is null for the source's own numbering.
     """
-    given = pl.concat([*(_own(reports, field) for field in IDENTIFYING), _in_extras(reports)])
-    formed = [
+    further = (
         part.with_columns(form=forms(part["field"][0], part["value"]))
-        for part in given.partition_by("field")
-    ]
+        for part in _in_extras(reports).partition_by("field")
+    )
+    own = (_own(reports, field) for field in IDENTIFYING if reports[field].count())
     return (
-        pl.concat([given.clear().with_columns(form=pl.lit(None, pl.String)), *formed])
+        pl.concat([pl.DataFrame(schema={**_GIVEN, "form": pl.String}), *own, *further])
         .drop_nulls("form")
         .with_columns(pl.col("register").str.to_uppercase())
         .unique(["report_id", "field", "register", "form"], keep="first", maintain_order=True)
@@ -52,7 +52,11 @@ def forms(field: str, texts: pl.Series) -> pl.Series:
     """The match form of each text, or null where it is no valid value of the field."""
     kind = FIELDS[field]
     read = values.reader(kind, None)(without_placeholders(names.tidy(texts), kind))["value"]
-    return identity.match_form(read).replace("", None) if kind == "code" else read
+    return _form_of_valid(field, read)
+
+
+def _form_of_valid(field: str, valid: pl.Series) -> pl.Series:
+    return identity.match_form(valid).replace("", None) if FIELDS[field] == "code" else valid
 
 
 def _own(reports: pl.DataFrame, field: str) -> pl.DataFrame:
@@ -64,7 +68,7 @@ def _own(reports: pl.DataFrame, field: str) -> pl.DataFrame:
         value=field,
         main=True,
     )
-    return found.cast(_GIVEN)
+    return found.cast(_GIVEN).with_columns(form=_form_of_valid(field, found["value"]))
 
 
 def _in_extras(reports: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from anyascii import anyascii
 from cleanco.clean import get_unique_terms
@@ -29,16 +30,18 @@ _UNSPACED = re.compile(
     r"(股份)?有限(責任|责任)?公司|(株式|有限|合同)会社|주식회사|유한회사|\(주\)|㈱|㈲|\bOÜ\b",
     re.IGNORECASE,
 )
+_WORD = re.compile("[A-Z0-9]+")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[A-Z])\.?(?: ?& ?| AND )(?=[A-Z]\b)")
 
 
+@lru_cache(maxsize=256)
 def words(name: str) -> list[str]:
     """In ASCII capitals. AND and & count only between initials: B & P is not BP."""
     if not name.isascii():
         rest, forms = _UNSPACED.subn(" ", name)
         name = anyascii(rest) + " LTD" * bool(forms)
     name = _BETWEEN_INITIALS.sub("N", name.upper())
-    return [word for word in re.findall("[A-Z0-9]+", name) if word != "AND"]
+    return [word for word in _WORD.findall(name) if word != "AND"]
 
 
 class _Forms:

@@ -1,7 +1,7 @@
 """The parties of some reports, as rows of `report_parties`."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import polars as pl
 
@@ -23,6 +23,7 @@ ROLES = {
 #: The role of a company in the report that is about it.
 ITSELF = "itself"
 
+_CELLS = pl.Schema({"report_id": pl.Int64, "cell": pl.String, "role": pl.String})
 _PARTY = pl.Schema(
     {"cell": pl.String, "party": pl.String, "party_key": pl.String, "is_common": pl.Boolean}
 )
@@ -34,23 +35,32 @@ def is_former(role: str) -> bool:
 
 def of_vessels(fields: pl.DataFrame) -> pl.DataFrame:
     """From a `report_id`, an `owner`, an `operator` and `extras`."""
-    named = (_cells(fields, name, role) for name, role in ROLES.items())
-    return _rows(pl.concat(named), parties.named_in)
+    return _rows(_cells(fields, ROLES), parties.named_in)
 
 
 def of_companies(fields: pl.DataFrame) -> pl.DataFrame:
     """From a `report_id`, a `name` and the extra `aliases`. Each is one name, and stays whole."""
-    named = (_cells(fields, name, ITSELF) for name in ("name", "aliases"))
-    return _rows(pl.concat(named), parties.called)
+    return _rows(_cells(fields, dict.fromkeys(("name", "aliases"), ITSELF)), parties.called)
 
 
-def _cells(fields: pl.DataFrame, name: str, role: str) -> pl.DataFrame:
-    cell = pl.col(name)
-    if name not in FIELDS:
-        having = fields["extras"].str.contains(f'"{name}"', literal=True)
-        fields = fields.select("report_id", "extras").filter(having)
-        cell = pl.col("extras").str.json_path_match(f"$.{name}")
-    return fields.select("report_id", cell=cell, role=pl.lit(role))
+def _cells(fields: pl.DataFrame, roles: Mapping[str, str]) -> pl.DataFrame:
+    keys = (
+        fields["extras"]
+        .str.extract_many([f'"{name}"' for name in roles])
+        .explode()
+        .unique()
+        .to_list()
+    )
+    found = [_CELLS.to_frame()]
+    for name, role in roles.items():
+        if name in FIELDS and fields[name].count():
+            found.append(fields.select("report_id", cell=name, role=pl.lit(role)))
+        elif name not in FIELDS and f'"{name}"' in keys:
+            having = fields["extras"].str.contains(f'"{name}"', literal=True)
+            cell = pl.col("extras").str.json_path_match(f"$.{name}")
+            extras = fields.select("report_id", "extras").filter(having)
+            found.append(extras.select("report_id", cell=cell, role=pl.lit(role)))
+    return pl.concat(found)
 
 
 def _rows(cells: pl.DataFrame, read: Callable[[str], Iterable[Party]]) -> pl.DataFrame:

@@ -2,10 +2,13 @@
 
 import re
 from functools import cache
+from typing import TypeVar
 
 import polars as pl
 
 from ebisu_core.vessels.fields import Kind
+
+Texts = TypeVar("Texts", pl.Series, pl.Expr)
 
 #: What a spreadsheet shows in place of a value that it could not work out, or had no room for.
 SPREADSHEET_ERROR = r"^#(?:N/A|[¡¿]?[A-Z/0_]+[!?]|#{2,})$"
@@ -59,5 +62,14 @@ def is_placeholder(text: str, kind: Kind) -> bool:
     return len(text) <= _LONGEST and any(each.match(text.lower()) for each in _compiled(kind))
 
 
+def of_any_kind(texts: Texts) -> Texts:
+    return texts.str.contains(f"(?i){_patterns('text')[0]}")
+
+
+def of_kind(texts: pl.Series, kind: Kind) -> pl.Series:
+    """Whether each is a placeholder in this kind of field, though not in every kind."""
+    return texts.str.contains(f"(?i){_patterns(kind)[1]}")
+
+
 def without_placeholders(texts: pl.Series, kind: Kind) -> pl.Series:
-    return texts.set(texts.str.contains(f"(?i){'|'.join(_patterns(kind))}"), None)
+    return texts.set(of_any_kind(texts) | of_kind(texts, kind), None)

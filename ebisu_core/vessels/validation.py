@@ -6,11 +6,17 @@ from functools import partial
 
 import polars as pl
 
-from ebisu_core import limits
 from ebisu_core.text import fold
-from ebisu_core.vessels import measures, names, periods, values
+from ebisu_core.vessels import measures, periods, texts, values
 from ebisu_core.vessels.dates import DateOrder
-from ebisu_core.vessels.distinct import ColumnReader, each, per_distinct, repeated, to_json
+from ebisu_core.vessels.distinct import (
+    ColumnReader,
+    Distinct,
+    each,
+    per_distinct,
+    repeated,
+    to_json,
+)
 from ebisu_core.vessels.fields import (
     COMPLETENESS,
     FIELDS,
@@ -20,7 +26,6 @@ from ebisu_core.vessels.fields import (
     PERIOD_FIELDS,
     Kind,
 )
-from ebisu_core.vessels.placeholders import SPREADSHEET_ERROR, without_placeholders
 
 #: The columns that describe a vessel, in a report and in a vessel alike.
 SCHEMA = pl.Schema(
@@ -35,10 +40,6 @@ PROBLEMS = pl.Schema(
 #: Beside a field, a plugin may give its unit, its scheme, that its decimals were dropped, and why
 #: it could not be converted.
 _COMPANIONS = ("unit", "scheme", "whole", "problem")
-#: These may run to any length: free text, and the kinds that hold several values.
-_LONG_KINDS = ("text", "gear", "vessel_type", *LIST_KINDS)
-# A quick test that spares most columns the slow one for garbled names.
-_TWO_ODD_CHARACTERS = r"[?[:^ascii:]][^ ]*[?[:^ascii:]]"
 
 
 def companion(name: str, part: str) -> str:
@@ -69,14 +70,15 @@ class Validator:
     def validate(self, given: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The rows under SCHEMA, each extra as a column too; and their bad values."""
         given = given.rename(self._companions(given.columns))
-        read = {name: self._field(name, given) for name in given.columns if "\0" not in name}
+        plain = self._read_texts(given)
+        read = {name: self._field(name, given, plain) for name in given.columns if "\0" not in name}
         column = {name: name if name in self.canonical else column_of_extra(name) for name in read}
         fields = pl.DataFrame({column[name]: found["value"] for name, found in read.items()})
         packed = {
             "extras": {name: fields[column[name]] for name in read if name not in self.canonical},
             "units": {name: found["unit"] for name, found in read.items() if "unit" in found},
             "schemes": {
-                name: self._scheme(given[companion(name, "scheme")]).set(
+                name: plain[companion(name, "scheme")]["value"].set(
                     fields[column[name]].is_null(), None
                 )
                 for name in read
@@ -118,45 +120,59 @@ class Validator:
             and (part != "unit" or self._kind(name) in measures.UNITS)
         }
 
-    def _field(self, name: str, given: pl.DataFrame) -> pl.DataFrame:
-        kind = self._kind(name)
+    def _read_texts(self, given: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        """The `value` and `problem` of each scheme, and of each field but the periods."""
+        fields = {name: self._kind(name) for name in given.columns if "\0" not in name}
+        kinds = {name: kind for name, kind in fields.items() if kind not in PERIOD_FIELDS}
+        readers = {name: self._reader(kind) for name, kind in kinds.items()}
+        for scheme in {companion(name, "scheme") for name in fields}.intersection(given.columns):
+            kinds[scheme], readers[scheme] = "text", each(measures.scheme)
+        distinct = {
+            name: Distinct(given[name])
+            if fields.get(name) in values.VARIED_KINDS and name not in self.lookups
+            else Distinct.of(given[name])
+            for name in kinds
+        }
+        cells = {name: some.texts for name, some in distinct.items()}
+        read = {}
+        for name, (said, faults) in texts.said(
+            cells, kinds, self.lookups, self.literal_kinds
+        ).items():
+            found = readers[name](said)
+            if faults is not None:
+                found = found.with_columns(problem=faults.fill_null(found["problem"]))
+            read[name] = distinct[name].spread(found)
+        return read
+
+    def _reader(self, kind: Kind) -> ColumnReader:
         if kind in NUMBER_KINDS:
-            found = self._number(name, kind, given)
-            return _marked_whole(found) if companion(name, "whole") in given else found
-        read = values.reader(kind, self.date_order, is_baddie=self.is_baddie)
-        if kind in PERIOD_FIELDS:
-            return per_distinct(_with_doubts(name, kind, given), read)
-        if kind in values.VARIED_KINDS and name not in self.lookups:
-            return self._read(name, kind, read, given[name])
-        return per_distinct(given[name], partial(self._read, name, kind, read))
+            return partial(self._split, kind)
+        return values.reader(kind, self.date_order, is_baddie=self.is_baddie)
 
-    def _read(self, name: str, kind: Kind, read: ColumnReader, texts: pl.Series) -> pl.DataFrame:
-        """What `read` makes of the tidy texts that say something."""
-        texts = names.tidy(texts)
-        if lookup := {fold(old): new for old, new in self.lookups.get(name, {}).items()}:
-            texts = each(lambda text: lookup.get(fold(text), text))(texts)["value"]
-        if (faults := _faults(texts, kind)) is not None:
-            texts = texts.set(faults.is_not_null(), None)
-        found = read(texts if kind in self.literal_kinds else without_placeholders(texts, kind))
-        if faults is None:
-            return found
-        return found.with_columns(problem=faults.fill_null(found["problem"]))
-
-    def _number(self, name: str, kind: Kind, given: pl.DataFrame) -> pl.DataFrame:
+    def _split(self, kind: Kind, said: pl.Series) -> pl.DataFrame:
         # A measure is never negative, and registries write zero for "unknown".
-        is_measure = kind != "number"
+        is_measure, number = kind != "number", pl.col("number")
+        bad = number.is_null() | (number < 0) if is_measure else number.is_null()
+        reason = "not a positive number" if is_measure else "not a number"
+        return measures.split(said, self.decimal_mark).with_columns(
+            number=pl.when(number > 0).then(number) if is_measure else number,
+            problem=pl.when(bad & pl.lit(said.is_not_null())).then(pl.lit(reason)),
+        )
 
-        def split(texts: pl.Series) -> pl.DataFrame:
-            found = measures.split(texts, self.decimal_mark)
-            number = pl.col("number")
-            bad = number.is_null() | (number < 0) if is_measure else number.is_null()
-            reason = "not a positive number" if is_measure else "not a number"
-            return found.with_columns(
-                number=pl.when(number > 0).then(number) if is_measure else number,
-                problem=pl.when(bad & pl.lit(texts.is_not_null())).then(pl.lit(reason)),
-            )
+    def _field(
+        self, name: str, given: pl.DataFrame, read: Mapping[str, pl.DataFrame]
+    ) -> pl.DataFrame:
+        kind = self._kind(name)
+        if kind in PERIOD_FIELDS:
+            return per_distinct(_with_doubts(name, kind, given), self._reader(kind))
+        if kind not in NUMBER_KINDS:
+            return read[name]
+        found = self._number(name, kind, given, read[name])
+        return _marked_whole(found) if companion(name, "whole") in given else found
 
-        found = per_distinct(given[name], partial(self._read, name, kind, split))
+    def _number(
+        self, name: str, kind: Kind, given: pl.DataFrame, found: pl.DataFrame
+    ) -> pl.DataFrame:
         # A unit inside the cell outranks the column's.
         written = found["unit"]
         if companion(name, "unit") in given:
@@ -167,29 +183,10 @@ class Validator:
             found = found.select(value="number", problem="problem")
         return _plausible(found, measures.GREATEST.get(name) if name in self.canonical else None)
 
-    def _scheme(self, texts: pl.Series) -> pl.Series:
-        return per_distinct(texts, partial(self._read, "", "text", each(measures.scheme)))["value"]
-
 
 def completeness() -> pl.Expr:
     filled = pl.sum_horizontal(pl.col(COMPLETENESS).is_not_null())
     return (filled / len(COMPLETENESS)).round(2)
-
-
-def _faults(texts: pl.Series, kind: Kind) -> pl.Series | None:
-    """Why each text is no value, whatever it is read as. None if nothing is wrong with any."""
-    faults = {}
-    if texts.str.starts_with("#").any():
-        faults["a spreadsheet's error"] = texts.str.contains(SPREADSHEET_ERROR)
-    if kind not in _LONG_KINDS and (texts.str.len_bytes() > limits.VALUE_CHARS).any():
-        faults[values.TOO_LONG] = texts.str.len_chars() > limits.VALUE_CHARS
-    if kind == "name" and texts.str.contains(_TWO_ODD_CHARACTERS).any():
-        # A name that also has a readable word is worth keeping.
-        garbled = names.is_garbled(texts) & ~texts.str.contains("[A-Za-z]{3}")
-        faults["symbols, not a name: it was saved or read in the wrong encoding"] = garbled
-    if reasons := [pl.when(bad).then(pl.lit(why)) for why, bad in faults.items() if bad.any()]:
-        return pl.select(pl.coalesce(reasons)).to_series()
-    return None
 
 
 def _with_doubts(name: str, kind: Kind, given: pl.DataFrame) -> pl.Series:

@@ -38,8 +38,14 @@ def test_help_loads_no_heavy_library(lite):
     assert not loaded & {"polars", "sqlalchemy", "pydantic", "rich", "yaml", "httpx"}
 
 
-@pytest.mark.parametrize("command", ["status", "run-all"])
+@pytest.mark.parametrize("command", ["status", "run-all --due"])
 def test_a_command_with_no_rows_to_read_loads_no_polars(lite, command):
     lite.write(fleet(), "vessel_data/RFMO/A/raw/A_2025-01-01.csv")
     assert "polars" in loaded_by(lite, "run-all")
-    assert not loaded_by(lite, command) & {"polars", "alembic", "httpx", "psycopg", "apprise"}
+    assert not loaded_by(lite, *command.split()) & {
+        "polars",
+        "alembic",
+        "httpx",
+        "psycopg",
+        "apprise",
+    }

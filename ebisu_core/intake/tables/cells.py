@@ -1,7 +1,7 @@
 """The one shape that parsed rows take: row numbers, then columns of text."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date, time
 from itertools import chain, islice
 
@@ -59,6 +59,11 @@ def tidy(frame: pl.DataFrame, *, plain: bool = False) -> pl.DataFrame:
             )
         frame = frame.with_columns(pl.when(pl.nth(at) != "").then(pl.nth(at)))
     return _without_blank_rows(frame)
+
+
+def pack(frame: pl.DataFrame, places: Collection[int]) -> pl.DataFrame:
+    """Makes these columns categorical. As text, even an empty cell takes sixteen bytes."""
+    return frame.with_columns(pl.nth(sorted(places)).cast(pl.Categorical))
 
 
 def is_blank(cells: pl.Expr) -> pl.Expr:

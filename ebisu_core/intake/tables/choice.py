@@ -76,7 +76,8 @@ def _letters(column: int) -> str:
 
 
 def _refuse_garbled(cells: pl.DataFrame, encoding: str) -> None:
-    texts = pl.concat([pl.Series(cells.columns), *cells.drop(ROW)])
+    columns = (column.drop_nulls().cast(pl.String) for column in cells.drop(ROW))
+    texts = pl.concat([pl.Series(cells.columns), *columns])
     texts = texts.filter(texts.str.contains(names.NOT_ASCII)).unique().sort()
     garbled = [text for text in texts.filter(names.is_garbled(texts)) if not _is_mendable(text)]
     if len(garbled) * 2 > len(texts):

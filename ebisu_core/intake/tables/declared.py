@@ -16,9 +16,13 @@ from ebisu_core.vessels import names
 _EPOCH_1904 = date(1904, 1, 1)
 
 
-def read_declared(data: bytes, source: Source) -> pl.DataFrame:
+def read_declared(data: bytes, source: Source, *, may_pack: bool = False) -> pl.DataFrame:
+    """With `may_pack`, the idle columns of a wide table are categorical, and not text."""
     settings, declaration = source.settings, source.declaration
-    wanted = Wanted(layouts.expected_headers(source), declaration.header, complete=True)
+    # Joining parts and withholding values may read any column.
+    takes_packed = may_pack and not (source.parts or declaration.withheld)
+    expected = layouts.expected_headers(source)
+    wanted = Wanted(expected, declaration.header, complete=True, takes_packed=takes_packed)
     tables = find_tables(data, wanted, settings.encoding or declaration.encoding)
     table = choose(tables, wanted, settings.sheet)
     cells = checked_cells(table, wanted)

@@ -16,7 +16,7 @@ import polars as pl
 
 from ebisu_core import limits
 from ebisu_core.errors import Refused
-from ebisu_core.intake.tables.cells import check_size, is_blank, tidy
+from ebisu_core.intake.tables.cells import check_size, is_blank, pack, tidy
 from ebisu_core.intake.tables.headers import Table, Wanted, clean, column_names, find_header
 from ebisu_core.text import ROW, count
 
@@ -26,8 +26,6 @@ BLOCK_BYTES = 2 * limits.MB
 HEAD_ROWS = 50
 
 _THREADS = 4
-#: For a wider table the pattern grows slow to compile.
-_PATTERN_COLUMNS = 200
 _LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:~^])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _NOTE = re.compile(r"\s*([#*]+\s|```|©|(sources?|notes?)\s*:)", re.IGNORECASE)
@@ -98,7 +96,9 @@ def find_table(data: bytes, wanted: Wanted, separators: str = SEPARATORS) -> Tab
     headers = next(cursor.rows(), []) if wanted.header is None else wanted.header
     check_size(0, len(headers))
     header_row = cursor.row if headers and wanted.header is None else None
-    return Table("", header_row, headers, len(data), lambda: _read(replace(cursor), headers))
+    return Table(
+        "", header_row, headers, len(data), lambda: _read(replace(cursor), headers, wanted)
+    )
 
 
 def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
@@ -121,27 +121,34 @@ def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
     return score, replace(cursor, offset=offset, row=row, spaced=spaced)
 
 
-def _read(cursor: _Cursor, headers: Sequence[str]) -> pl.DataFrame:
+def _read(cursor: _Cursor, headers: Sequence[str], wanted: Wanted) -> pl.DataFrame:
     data = cursor.data
     check_size(data.count(b"\n") or data.count(b"\r"), len(headers))
     schema = pl.Schema({ROW: pl.Int64(), **dict.fromkeys(column_names(headers), pl.String())})
     unnamed = {at for at, header in enumerate(headers, 1) if not clean(header)}
     # A separator at the end of the header does not oblige the rows to have one.
     needed = max(set(range(len(schema))) - unnamed)
+    packed = wanted.packs(headers)
+
+    def read_regular(span: tuple[int, int]) -> tuple[pl.DataFrame, int] | None:
+        with suppress(Refused):  # The slow way meets the fault again, and knows its row.
+            if (block := _read_regular(cursor, span, schema)) is not None:
+                return pack(tidy(block, plain=True), packed), block.height
+        return None
 
     spans = list(_spans(data, cursor.offset))
-    parts = [schema.to_frame()]
+    parts = [pack(schema.to_frame(), packed)]
     with ThreadPoolExecutor(_THREADS) as pool:
-        blocks = pool.map(lambda span: _read_regular(cursor, span, schema), spans)
-        for (start, end), block in zip(spans, blocks, strict=True):
-            if block is not None and cursor.offset == start:
-                parts.append(block.with_columns(pl.col(ROW).cast(pl.Int64) + cursor.row))
-                cursor.offset, cursor.row = end, cursor.row + block.height
+        for (start, end), read in zip(spans, pool.map(read_regular, spans), strict=True):
+            if read and cursor.offset == start:
+                block, rows = read
+                parts.append(block.with_columns(block[ROW].cast(pl.Int64) + cursor.row))
+                cursor.offset, cursor.row = end, cursor.row + rows
             elif cursor.offset < end:
-                parts.append(_read_any(cursor, end, schema, needed))
+                parts.append(pack(_read_any(cursor, end, schema, needed), packed))
             check_size(cursor.row, len(headers))
 
-    frame = _without_footnotes(tidy(pl.concat(parts), plain=True))
+    frame = _without_footnotes(pl.concat(parts))
     unused = {at for at in unnamed if frame.select(is_blank(pl.nth(at)).all()).item()}
     return pl.DataFrame([cells for at, cells in enumerate(frame) if at not in unused])
 
@@ -164,26 +171,38 @@ def _read_regular(cursor: _Cursor, span: tuple[int, int], schema: pl.Schema) -> 
     """Read a block with Polars, if each of its rows is whole and is quoted by the book."""
     start, end = span
     width = len(schema) - 1
-    if cursor.spaced or not 1 < width <= _PATTERN_COLUMNS or end - start > limits.ROW_BYTES:
+    if cursor.spaced or width < 2 or end - start > limits.ROW_BYTES:
         return None
-    # An empty first row keeps Polars from taking a cell for a byte order mark or a gzip header.
-    block = cursor.separator.encode() * (width - 1) + b"\n" + cursor.data[start:end].rstrip(b"\x1a")
-    if not block.endswith(b"\n"):
-        block += b"\n"
+    block = cursor.data[start:end].rstrip(b"\x1a").removesuffix(b"\n") + b"\n"
     gap = rf"\x{ord(cursor.separator):02x}"
     cell = rf'(?:(?:"[^"\r\x00]*")+|[^"{gap}\r\n\x00]*)'
-    regular = rf"\A(?:{cell}(?:{gap}{cell}){{{width - 1}}}{gap}*\r?\n)+\z"
+    regular = rf"\A(?:{cell}(?:{gap}{cell})*\r?\n)+\z"
     if not pl.Series([block]).cast(pl.String).str.contains(regular).item():
         return None
+    widths = _widths(block, cursor.separator)
+    if min(widths) < width or max(widths) > width + limits.COLUMNS:
+        return None
+    # An empty first row keeps Polars from taking a cell for a byte order mark or a gzip header.
     frame = pl.read_csv(
-        block,
+        cursor.separator.encode() * (max(widths) - 1) + b"\n" + block,
         has_header=False,
         separator=cursor.separator,
-        schema=dict(list(schema.items())[1:]),
-        truncate_ragged_lines=True,
-        extra_columns="ignore",
+        infer_schema=False,
     )
+    # Separators may trail a row, if nothing is between them.
+    if any(column.count() for column in frame.get_columns()[width:]):
+        return None
+    frame = frame[:, :width]
+    frame.columns = schema.names()[1:]
     return frame.with_row_index(ROW).slice(1)
+
+
+def _widths(block: bytes, separator: str) -> set[int]:
+    """How many cells its rows have, given that it is quoted by the book."""
+    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    marks = block.translate(None, others).replace(b'""', b"")
+    outside_quotes = b"".join(marks.split(b'"')[::2])
+    return {len(row) + 1 for row in set(outside_quotes.splitlines())}
 
 
 def _read_any(cursor: _Cursor, end: int, schema: pl.Schema, needed: int) -> pl.DataFrame:

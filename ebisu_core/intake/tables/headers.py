@@ -8,6 +8,8 @@ import polars as pl
 
 from ebisu_core.text import ROW, fold
 
+_EDGE = 30
+
 
 @dataclass(frozen=True)
 class Wanted:
@@ -17,12 +19,19 @@ class Wanted:
     header: Sequence[str] | None = None
     #: The caller reads no column that it does not expect.
     complete: bool = False
+    #: The caller can take such columns as categorical.
+    takes_packed: bool = False
 
     def expects(self, cell: str) -> bool:
         return self.expected(cell) if callable(self.expected) else fold(cell) in self._folded
 
     def ignores(self, header: str) -> bool:
         return self.complete and bool(self.expected) and not self.expects(header)
+
+    def packs(self, headers: Sequence[str]) -> set[int]:
+        """The places, from 1, of a wide table's idle columns. Its edges are checked as text."""
+        inner = list(enumerate(headers, 1))[_EDGE:-_EDGE] if self.takes_packed else []
+        return {at for at, header in inner if clean(header) and self.ignores(header)}
 
     def fit(self, cells: Iterable[str]) -> int:
         """How many of the expected headers are among these cells."""

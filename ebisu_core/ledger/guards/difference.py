@@ -8,7 +8,7 @@ import polars as pl
 from ebisu_core.config.schema import Guards
 from ebisu_core.entities import Entity
 from ebisu_core.intake import bundling
-from ebisu_core.ledger import Ledger, keys, spans
+from ebisu_core.ledger import Ledger, keys
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import in_force
@@ -39,11 +39,11 @@ class Difference:
 
     @property
     def levels(self) -> Guards:
-        return self.ledger.binding.source.settings.guards
+        return self.ledger.profile.source.settings.guards
 
     @property
     def entity(self) -> Entity:
-        return self.ledger.binding.entity
+        return self.ledger.profile.entity
 
     @property
     def batch(self) -> Batch:
@@ -65,7 +65,7 @@ class Difference:
 
     def missing_in_order(self) -> pl.DataFrame:
         """The accepted file's rows, their `part`, and whether each `is_missing`, unreplaced."""
-        removals = keys.load(self.ledger, ["report_id", "is_removal"]).filter("is_removal")
+        removals = keys.load(self.ledger).filter("is_removal").select("report_id")
         stated = removals.join(self._rows(self.incoming), on="report_id")["report_id"]
         missing = self.old.join(self.new, on="vessel_id", how="anti").join(
             bulk.read(self.ledger.connection, ReportFields, stated), on="identifier", how="anti"
@@ -89,7 +89,7 @@ class Difference:
 
     def _parts(self, report_ids: pl.Series) -> pl.Expr:
         """The part that each report first came in. Empty where none are stacked."""
-        parts, connection = self.ledger.binding.source.parts, self.ledger.connection
+        parts, connection = self.ledger.profile.source.parts, self.ledger.connection
         if sum(not part.join for part in parts) < 2:
             return pl.lit("")
         condition, ids = bulk.holds(connection, report_ids)
@@ -111,18 +111,13 @@ class Difference:
     def _rows(self, record: Record) -> pl.DataFrame:
         return self.ledger.records.report_ids(record).to_frame()
 
-    @cached_property
-    def _spans(self) -> pl.DataFrame:
-        stored = spans.load(self.ledger.session, self.ledger.row.source_id, self.incoming.moment)
-        return stored.drop_nulls("vessel_id")
-
     def _only(self, one: Record, other: Record) -> pl.DataFrame:
         def stands_in(record: Record) -> pl.Expr:
             lasts = (pl.col("until") > record.moment).fill_null(True)
             return (pl.col("since") <= record.moment) & lasts
 
         connection = self.ledger.connection
-        only = self._spans.filter(stands_in(one) & ~stands_in(other))
+        only = self.ledger.spans.filter(stands_in(one) & ~stands_in(other)).drop_nulls("vessel_id")
         condition, ids = bulk.holds(connection, only["report_id"])
         fields = bulk.query(
             connection,

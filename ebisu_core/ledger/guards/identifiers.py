@@ -16,7 +16,7 @@ _MARKS = ("imo", "name", "call_sign")
 
 def shared(ledger: Ledger, record: Record) -> Iterator[str]:
     """A key that names too few fields would make one of many."""
-    entity, levels = ledger.binding.entity, ledger.binding.source.settings.guards
+    entity, levels = ledger.profile.entity, ledger.profile.source.settings.guards
     if entity.takes_several_rows:
         return
     members = ledger.records.report_ids(record)
@@ -50,7 +50,7 @@ def moved(difference: Difference) -> Iterator[str]:
         passed_on = given_up.join(taken, "value", "semi").join(taken, "holder", "semi")
         is_line = passed_on["holder"].n_unique() >= levels.min_removed
         if takers >= _FEWEST_MOVED and (is_rife or is_line or field == "imo"):
-            key = "+".join(difference.ledger.binding.identifiers[0])
+            key = "+".join(difference.ledger.profile.identifiers[0])
             yield (
                 f"{difference.entity.count(takers)} would take the `{field}` that another has "
                 f"given up. Either the key `{key}` is only a line number, and `key` must name "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -58,8 +58,8 @@ class Dialect(ABC):
     @abstractmethod
     def loading(
         self, connection: Connection, table: Table, rows: int
-    ) -> AbstractContextManager[None]:
-        """Wraps the insertion of this many rows into a table with look-up indexes."""
+    ) -> AbstractContextManager[Callable[[pl.DataFrame], None]]:
+        """Inserts this many rows and indexes them afterwards. No reader has to wait for it."""
 
     def tune(self, connection: Connection, tables: Iterable[Table]) -> None:  # noqa: B027
         """Prepares for queries on tables that have just been written."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import io
+import secrets
 import zlib
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL, Connection, Table, text
@@ -112,11 +114,21 @@ class PostgreSQL(Dialect):
         as_written = pl.scan_csv(lines, schema=schema | dict.fromkeys(flags, pl.String()))
         return as_written.with_columns(pl.col(flags) == "t")
 
+    @contextmanager
     def loading(
         self, connection: Connection, table: Table, rows: int
-    ) -> AbstractContextManager[None]:
-        # Dropping an index here would block every reader until the commit.
-        return nullcontext()
+    ) -> Iterator[Callable[[pl.DataFrame], None]]:
+        # Dropping an index would block every reader until the commit. So the rows get a table of
+        # their own, which then inherits from this one, and is read and edited as a part of it.
+        run, part = connection.exec_driver_sql, f"{table.name}_{secrets.token_hex(4)}"
+        run(f"CREATE TABLE {part} (LIKE {table.name})")
+        yield partial(self.insert, connection.connection.driver_connection, part)
+        indexes = "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = '{}'::regclass"
+        for definition in run(indexes.format(table.name)).scalars().all():
+            kind, how = definition.partition(" INDEX ")[0], definition.partition(" USING ")[2]
+            run(f"{kind} INDEX ON {part} USING {how}")
+        run(f"ALTER TABLE {part} INHERIT {table.name}")
+        self._analyze(connection, [table.name, part])
 
     def tune(self, connection: Connection, tables: Iterable[Table]) -> None:
         # Until autovacuum has seen a table that grew tenfold, each look-up would scan it whole.
@@ -128,5 +140,8 @@ class PostgreSQL(Dialect):
             {"names": [table.name for table in tables]},
         ).all()
         if grown:
-            connection.exec_driver_sql("SET LOCAL default_statistics_target = 10")
-            connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {', '.join(grown)}")
+            self._analyze(connection, grown)
+
+    def _analyze(self, connection: Connection, tables: Iterable[str]) -> None:
+        connection.exec_driver_sql("SET LOCAL default_statistics_target = 10")
+        connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from functools import cache, partial
@@ -12,7 +12,7 @@ from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Table, func, select, text
+from sqlalchemy import URL, Connection, Table, text
 
 from ebisu_core.store.dialects import waiting
 from ebisu_core.store.dialects.base import Dialect, Unusable
@@ -50,7 +50,12 @@ class SQLite(Dialect):
         driver.isolation_level = None
         driver.execute("PRAGMA page_size = 8192")
         _patiently(driver, "PRAGMA journal_mode = WAL", waiting.LONG)
-        for setting in ("synchronous = FULL", "foreign_keys = ON", "cache_size = -40000"):
+        for setting in (
+            "synchronous = FULL",
+            "foreign_keys = ON",
+            "cache_size = -40000",
+            "threads = 1",
+        ):
             driver.execute(f"PRAGMA {setting}")
 
     def begin(self, connection: Connection, *, write: bool, patience: timedelta) -> None:
@@ -112,26 +117,30 @@ class SQLite(Dialect):
         return found.select(_parsed(pl.col(name), dtype) for name, dtype in schema.items())
 
     @contextmanager
-    def loading(self, connection: Connection, table: Table, rows: int) -> Iterator[None]:
-        # Sorting a whole index is three times quicker than adding to it row by row, and readers
-        # keep their snapshot of the old one.
-        stored = select(func.count()).select_from(table)
-        if rows < 20_000 or rows < connection.execute(stored).scalar_one():
-            yield
-            return
-        for index in table.indexes:
-            index.drop(connection)
-        yield
+    def loading(
+        self, connection: Connection, table: Table, rows: int
+    ) -> Iterator[Callable[[pl.DataFrame], None]]:
+        driver = connection.connection.driver_connection
+        assert driver is not None
         # A sorted index has no room in any page, so the next import would split them all. A few
         # rows go in afterwards and do that now, as PostgreSQL's fill factor would.
-        last = f"{table} WHERE rowid BETWEEN {{0}} - {rows // 50} AND {{0}}"
-        last = last.format(connection.scalar(select(func.last_insert_rowid())))
-        connection.exec_driver_sql(f"CREATE TEMP TABLE held AS SELECT * FROM {last}")
-        connection.exec_driver_sql(f"DELETE FROM {last}")
+        room, held = rows - rows // 50, []
+
+        def insert(some: pl.DataFrame) -> None:
+            nonlocal room
+            self.insert(driver, table.name, some.head(room))
+            if len(some) > room:
+                held.append(some.slice(room))
+            room = max(0, room - len(some))
+
+        # Readers keep their snapshot of the old indexes.
+        for index in table.indexes:
+            index.drop(connection)
+        yield insert
         for index in table.indexes:
             index.create(connection)
-        connection.exec_driver_sql(f"INSERT INTO {table} SELECT * FROM held")
-        connection.exec_driver_sql("DROP TABLE held")
+        for some in held:
+            self.insert(driver, table.name, some)
 
 
 def _check_library() -> None:

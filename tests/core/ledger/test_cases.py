@@ -75,8 +75,9 @@ def test_a_source_with_nothing_new_never_looks_fresh(project):
     project.install(
         "silent",
         """
-        from ebisu_core import Declaration, hookimpl
-        declaration = Declaration(category="RFMO", publisher="Nobody")
+        from ebisu_core import Declaration, Layout, hookimpl
+        layouts = [Layout({"imo": "IMO"})]
+        declaration = Declaration(category="RFMO", publisher="Nobody", layouts=layouts)
 
         @hookimpl
         def fetch():

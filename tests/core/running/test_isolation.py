@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -47,11 +46,45 @@ def test_a_plugin_that_raises_hangs_or_dies_costs_only_its_own_source(project):
 
 def test_a_fetch_that_dies_beside_another_source_is_the_one_blamed(lite):
     # The bystander is at work for as long as the other has yet to die.
-    bystander = in_hook("parse", "time.sleep(0 if Path('died').exists() else 600)")
+    bystander = in_hook("parse", "while not Path('died').exists(): time.sleep(0.02)")
     dying = in_hook("fetch", "time.sleep(0.3)", "Path('died').touch()", "os._exit(1)")
     lite.configure({"a": plugin(lite, "bystander", bystander), "b": plugin(lite, "dying", dying)})
     drop(lite, "a", fleet(), "2025-01-01")
     assert statuses(lite.json("run-all", exit_code=1)) == [("a", "imported"), ("b", "failed")]
+
+
+@pytest.mark.parametrize("hook", ["fetch", "parse", "normalize"])
+def test_sources_that_hang_keep_none_after_them_from_being_committed(project, hook):
+    wait = in_hook(hook, "while not Path('go on').exists(): time.sleep(0.02)")
+    stuck = dict.fromkeys("abc", plugin(project, "stuck", wait))
+    project.configure(stuck | {"last": TABLE})
+    for name in [*stuck, "last"]:
+        drop(project, name, fleet(), "2025-01-01")
+    project.cli("status", exit_code=None)
+    command = project.spawn("run-all", "--json")
+    try:
+        eventually(lambda: project.json("batches", "--source", "last"))
+    finally:
+        Path("go on").touch()
+    assert [result["status"] for result in finish(command)] == ["imported"] * 4
+
+
+def test_sources_get_their_ids_in_their_order_even_if_a_later_one_is_read_first(lite):
+    dawdling = plugin(lite, "dawdling", in_hook("parse", "time.sleep(0.2)"))
+    lite.configure({"a": dawdling, "b": TABLE, "c": TABLE})
+    for name in "abc":
+        drop(lite, name, fleet(), "2025-01-01")
+    assert [result["batch_id"] for result in finish(lite.spawn("run-all", "--json"))] == [1, 2, 3]
+    numbered = lite.sql("SELECT name FROM original_sources_vessels ORDER BY source_id")
+    assert numbered == [("a",), ("b",), ("c",)]
+
+
+def test_a_file_that_kills_its_worker_keeps_no_later_file_out(lite):
+    fatal = "@hookimpl\ndef parse(file):\n    if '01-01' in file.name: os._exit(5)\n"
+    lite.configure({"a": plugin(lite, "fragile", fatal)})
+    drop(lite, "a", fleet(), "2025-01-01")
+    drop(lite, "a", fleet(21), "2025-02-01")
+    assert statuses(lite.json("run-all", exit_code=1)) == [("a", "failed"), ("a", "imported")]
 
 
 def test_a_fetch_that_hangs_is_stopped(lite):
@@ -68,13 +101,12 @@ def test_a_program_that_a_plugin_started_ends_with_the_worker(lite):
     assert eventually(lambda: not is_running(Path("pid").read_text()))
 
 
-def test_sources_share_one_worker_and_the_caller_imports_no_plugin(lite):
-    entry = plugin(
-        lite, "telling", in_hook("fetch", "Path(source.name).write_text(str(os.getpid()))")
-    )
-    lite.configure({"a": entry, "b": entry})
+def test_the_caller_imports_no_plugin_and_a_worker_no_database_layer(lite):
+    tell = "Path('loaded').write_text(' '.join(sys.modules))"
+    lite.configure({"a": plugin(lite, "telling", in_hook("normalize", tell))})
+    drop(lite, "a", fleet(), "2025-01-01")
     lite.cli("run-all")
-    assert Path("a").read_text() == Path("b").read_text() != str(os.getpid())
+    assert {"telling", "sqlalchemy"} & set(Path("loaded").read_text().split()) == {"telling"}
     assert "telling" not in sys.modules
 
 

@@ -60,10 +60,10 @@ def test_json_logs_hold_one_object_a_line_and_each_result(lite):
     drop(lite, "b", "", "2025-01-01\n\x1b[31m")
     ran = lite.cli("--log-format", "json", "run-all", "--json", exit_code=1)
     entries = [json.loads(line) for line in ran.stderr.splitlines()]
-    assert [(e["level"], e["source"], e["status"]) for e in entries if "status" in e] == [
-        ("info", "a", "imported"),
-        ("error", "b", "refused"),
-        ("info", "c", "skipped"),
+    assert sorted((e["source"], e["level"], e["status"]) for e in entries if "status" in e) == [
+        ("a", "info", "imported"),
+        ("b", "error", "refused"),
+        ("c", "info", "skipped"),
     ]
     assert len(json.loads(ran.stdout)) == 3
     ran = lite.cli("--log-format", "json", "run", "--source", "z", exit_code=2)
@@ -108,12 +108,12 @@ def test_a_file_name_cannot_forge_a_line_of_the_text_log(lite):
     assert not re.search(r"^2025-01-01|\x1b", ran.stderr, re.MULTILINE)
 
 
-@pytest.mark.parametrize("command", ["run-all", "status"])
+@pytest.mark.parametrize("command", ["run-all --due", "status"])
 def test_with_nothing_new_no_library_is_loaded_that_is_not_needed(lite, command):
     lite.configure({"a": TABLE | {"schedule": "0 6 * * 1"}}, alerts={"urls": "${NOT_SET}"})
     drop(lite, "a", fleet(), "2025-01-01")
     lite.cli("run-all")
-    traced = [sys.executable, "-X", "importtime", "-m", "ebisu_core", command]
+    traced = [sys.executable, "-X", "importtime", "-m", "ebisu_core", *command.split()]
     imported = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.split()
     assert not {"polars", "httpx", "apprise"} & set(imported)
     assert imported.count("sqlmodel") == 1
