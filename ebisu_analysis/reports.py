@@ -1,6 +1,7 @@
 """Reports with their evidence, found through an index."""
 
 from collections.abc import Collection, Iterable
+from datetime import date
 from sys import intern
 from typing import Literal, NotRequired, TypedDict, cast
 
@@ -19,6 +20,7 @@ from ebisu_core.store.in_force import (
     proven_since,
     unread_status,
 )
+from ebisu_core.store.tables import end_of
 from ebisu_core.vessels import names
 from ebisu_core.vessels.fields import FIELDS
 
@@ -180,7 +182,8 @@ def _select(connection: Connection, versions: Versions) -> str:
     return f"""
         SELECT h.source, h.category, h.hull_id, h.vessel_id,
             h.report_id, h.since, h.until, h.valid_from,
-            h.valid_to, h.is_current, h.in_force AS in_force_now,
+            h.valid_to, h.is_current,
+            CASE WHEN h.is_current THEN h.in_force ELSE false END AS in_force_now,
             {in_force(sql, "h", day)} AS in_force,
             {in_force(sql, "h", f"'{versions.today}'")} AS in_force_today,
             {in_force_until(sql, "h", day)} AS in_force_until,
@@ -192,7 +195,7 @@ def _select(connection: Connection, versions: Versions) -> str:
             h.extras, h.schemes, h.units, h.name_key, h.owner_key, h.vessel_key_hash,
             (SELECT r.data_date FROM source_records r
                 WHERE r.source_id = h.source_id AND r.withdrawn_at IS NULL
-                    AND (h.until IS NULL OR r.moment < h.until)
+                    AND r.moment < coalesce(h.until, {end_of(date.max)})
                 ORDER BY r.moment DESC LIMIT 1
             ) AS last_seen
         FROM vessel_history h"""
