@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import wait
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ebisu_core.config import Config
 from ebisu_core.contract.files import File
@@ -15,18 +15,13 @@ from ebisu_core.intake.http import DownloadError
 from ebisu_core.intake.reader import Reader
 from ebisu_core.ledger.arrivals import Request
 from ebisu_core.queries import status
-from ebisu_core.running import turns
-from ebisu_core.running.alerts import outbox
+from ebisu_core.running import last_runs, turns
 from ebisu_core.running.attempts import failure
 from ebisu_core.running.runner import Runner
 from ebisu_core.store.claims import claim
 from ebisu_core.store.database import Database
-from ebisu_core.store.operation_tables import LastRun
 
 log = logging.getLogger("ebisu")
-
-#: However long a pause a server asks for, a source is tried again after this many seconds.
-_LONGEST_PAUSE = 86_400
 
 
 @dataclass
@@ -68,9 +63,9 @@ class Job:
                 if isinstance(error, ConfigError):
                     self.mistakes.append(ConfigError(result.message))
                 if isinstance(error, DownloadError):
-                    pause = min(error.retry_after, _LONGEST_PAUSE)
+                    pause = error.retry_after
             if results := [result for result in self.results if result.source == name]:
-                _conclude(self, name, started, results, pause)
+                self._conclude(last_runs.Run(name, results, started, self.clock(), pause))
         return None
 
     def _claim_if_due(self, name: str, held: ExitStack) -> Result | None:
@@ -78,6 +73,13 @@ class Job:
             return Result(name, "skipped", "another scheduler is running it")
         # Another may have had it, and finished, since the job was drawn up.
         return not_due(self.database, self.config, name, self.clock())
+
+    def _conclude(self, run: last_runs.Run) -> None:
+        """Stores how it went, if the database will take it."""
+        if not self.request.dry_run:
+            lock, alerts = f"the last run of {run.source}", bool(self.config.alerts)
+            with suppress(EbisuError, OSError), self.database.writing(lock) as session:
+                last_runs.store(session, run, named=self.request.named, alerts=alerts)
 
     def _tell(self, result: Result) -> None:
         self.results.append(result)
@@ -96,36 +98,3 @@ def not_due(database: Database, config: Config, name: str, now: datetime) -> Res
     if next_run > now:
         return Result(name, "skipped", f"not due until {next_run:%Y-%m-%d %H:%M} UTC")
     return None
-
-
-def _conclude(job: Job, name: str, started: datetime, results: list[Result], pause: float) -> None:
-    """Stores how a source's run went, if the database will take it, with an alert if it failed.
-
-    `pause` is for how many seconds its server asked to be left alone.
-    """
-    if job.request.dry_run:
-        return
-    faults = [result for result in results if not result.ok]
-    with suppress(EbisuError, OSError), job.database.writing(f"the last run of {name}") as session:
-        last = session.get(LastRun, name) or LastRun(source=name)
-        if job.request.named and not (faults or last.failures):
-            return
-        if not job.request.named:
-            last.started_at = started
-            last.resume_at = job.clock() + timedelta(seconds=pause) if pause else None
-        last.finished_at = job.clock()
-        # A bad file in the inbox is met again by each run. One that was named is not.
-        has_good_file = any(result.status == "imported" for result in results)
-        if job.request.named or has_good_file:
-            last.awaits_file = job.request.named and bool(faults)
-        if faults:
-            last.failures, last.fault = last.failures + 1, faults[-1].summary
-        elif last.awaits_file:
-            last.failures += 1
-        else:
-            if job.config.alerts:
-                outbox.add_recovery(session, last)
-            last.failures, last.fault, last.alerted = 0, None, []
-        if job.config.alerts:
-            outbox.add_faults(session, last, faults)
-        session.add(last)

@@ -128,3 +128,19 @@ def test_a_refused_named_file_fails_the_source_until_a_good_file_comes(project):
     drop(project, "a", fleet(21), "2025-03-01")
     project.cli("run-all")
     project.cli("status", "--check")
+
+
+def test_a_backfill_ends_no_failure_but_its_own(lite):
+    lite.load(fleet(), "2025-03-01")
+    lite.load("", "2025-04-01")
+    lite.load(fleet(19), "2025-02-01")
+    drop(lite, "a", fleet(18), "2025-01-15")
+    assert lite.json("run", "--source", "a")[0]["status"] == "imported"
+    assert "a: refused" in lite.cli("status", "--check", exit_code=1).stdout
+    lite.load(fleet(21), "2025-04-01")
+    lite.cli("status", "--check")
+
+    lite.load(lite.write("", "old.csv"), "2025-01-01")
+    lite.cli("status", "--check", exit_code=1)
+    lite.load(lite.write(fleet(17), "old.csv"), "2025-01-01")
+    lite.cli("status", "--check")
