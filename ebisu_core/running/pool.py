@@ -38,11 +38,11 @@ def readers(config: Config, sources: list[str], *, warm: bool) -> Iterator[dict[
 
 
 class Pool:
-    """As many workers read as there are cores. More start for downloads, and past slow plugins."""
+    """A worker for each core but the writer's. More start for downloads, and past slow plugins."""
 
     def __init__(self, config: Config, sources: int) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.config, self.size = config, min(cores or 1, sources, SIDE_BY_SIDE)
+        self.config, self.size = config, min(max((cores or 1) - 1, 1), sources, SIDE_BY_SIDE)
         self.cores = threading.Semaphore(self.size)
         self.threads = ThreadPoolExecutor(2 * SIDE_BY_SIDE)
         self._idle = [Worker() for _ in range(self.size)]

@@ -14,7 +14,7 @@ from typing import Any
 #: How many sources may be under way at once.
 SIDE_BY_SIDE = 8
 #: In seconds. A plugin that has taken this long gives up its core, and its place in the order.
-SLOW = 1.5
+SLOW = 1.0
 
 
 class Turn:

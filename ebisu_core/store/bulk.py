@@ -93,18 +93,17 @@ def _series(name: str, dtype: pl.DataType, cells: Sequence[Any]) -> pl.Series:
 
 def holds(connection: Connection, ids: pl.Series) -> tuple[str, Mapping[str, str]]:
     """A condition, with its values, that the column named like `ids` holds one of them."""
-    wanted = ids.drop_nulls().unique().sort()
-    if len(wanted) > 1 and wanted[-1] - wanted[0] == len(wanted) - 1:
-        return f"{ids.name} BETWEEN {wanted[0]} AND {wanted[-1]}", {}
-    joined = wanted.cast(pl.String).str.join(",").item()
+    joined = ids.drop_nulls().unique().sort().cast(pl.String).str.join(",").item()
     return dialect_of(connection).among_ids.format(ids.name, ":ids"), {"ids": joined}
 
 
 def read(connection: Connection, model: Model, ids: pl.Series) -> pl.DataFrame:
     """The rows whose column named like `ids` holds one of them."""
     schema = schema_of(model)
-    if ids.is_empty():
+    if (ids := ids.drop_nulls().unique().sort()).is_empty():
         return schema.to_frame()
+    if len(block := range(ids[0], ids[-1] + 1)) == len(ids):
+        return read_block(connection, model, ids.name, block)
     condition, values = holds(connection, ids)
     sql = f"SELECT {', '.join(schema)} FROM {table_of(model).name} WHERE {condition}"
     return query(connection, sql, schema, **values)

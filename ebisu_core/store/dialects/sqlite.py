@@ -24,6 +24,15 @@ if TYPE_CHECKING:
 OLDEST = (3, 32)
 
 _ROWS_AT_ONCE = 100
+_SETTINGS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "cache_size = -40000",
+    # A second thread sorts while an index is built.
+    "threads = 1",
+    # A run's sources write the same pages of the indexes, which are then copied from the log once.
+    "wal_autocheckpoint = 8000",
+)
 
 #: SQLite's JSON keeps only 15 digits of a float. `quote` keeps them all, but is slow, so a float
 #: that is a whole number of ten-thousandths goes as that number.
@@ -50,12 +59,7 @@ class SQLite(Dialect):
         driver.isolation_level = None
         driver.execute("PRAGMA page_size = 8192")
         _patiently(driver, "PRAGMA journal_mode = WAL", waiting.LONG)
-        for setting in (
-            "synchronous = FULL",
-            "foreign_keys = ON",
-            "cache_size = -40000",
-            "threads = 1",
-        ):
+        for setting in _SETTINGS:
             driver.execute(f"PRAGMA {setting}")
 
     def begin(self, connection: Connection, *, write: bool, patience: timedelta) -> None:
