@@ -19,7 +19,7 @@ from ebisu_core.store.dialects import dialect_of
 #: finding in a fraction of a second, and imports spend nothing on them.
 MOST_VESSELS, MOST_OTHERS = 150_000, 20_000
 #: For more reports than this, deriving everything is quicker than looking each one up.
-_MOST_TOUCHED = 100_000
+_MOST_TOUCHED = 50_000
 
 
 def after_replay(connection: Connection, block: range, moment: int, *spans: pl.DataFrame) -> int:
