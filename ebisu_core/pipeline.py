@@ -38,23 +38,23 @@ def read(binding: Binding, file: File, known: Known) -> Reading:
 
     compressed = chunks.started(file.compressed)
     parsed = steps.parse(binding, file)
-    shape = shapes.of(binding, parsed.layout, known.headers)
-    hashes = steps.row_hashes(binding, parsed.cells, parsed.layout)
+    layout, not_vessels, ending = parsed.layout, parsed.not_vessels, Ending.of(file, parsed)
+    shape = shapes.of(binding, layout, known.headers)
+    hashes = steps.row_hashes(binding, parsed.cells, layout)
     new_rows = sets.not_among(hashes, known.segments, known.coming)
-    size = len(new_rows), parsed.cells.width
+    waiting = chunks.of_rows(parsed.cells, new_rows)
+    is_large = len(waiting) > chunks.FEW
+    del parsed  # So that each chunk's cells are freed once it is read.
 
-    def read_chunk(part: slice) -> Chunk:
-        places = new_rows[part]
-        cells = parsed.cells[part if len(new_rows) == len(hashes) else places]
-        normalized = steps.normalize(binding, cells, parsed.layout)
-        keyed = steps.key(binding, normalized, places)
-        chunk = Chunk.of(cells, shape.headers, keyed.hashed(hashes[places]))
-        return chunk.packed() if chunks.is_large(*size) else chunk
+    def read_chunk(rows: chunks.Rows) -> Chunk:
+        normalized = steps.normalize(binding, rows.cells, layout)
+        keyed = steps.key(binding, normalized, rows.places)
+        chunk = Chunk.of(rows.cells, shape.headers, keyed.hashed(hashes[rows.places]))
+        return chunk.packed() if is_large else chunk
 
-    found = list(chunks.in_background(read_chunk, chunks.slices(*size)))
-    ending, unused = Ending.of(file, parsed), parsed.layout.unused
+    found = list(chunks.in_background(read_chunk, chunks.drained(waiting)))
     return Reading(
-        shape, unused, parsed.not_vessels, hashes, new_rows, found, compressed.result(), ending
+        shape, layout.unused, not_vessels, hashes, new_rows, found, compressed.result(), ending
     )
 
 

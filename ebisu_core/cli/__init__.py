@@ -117,8 +117,8 @@ def main() -> None:
     # Start-up makes some hundred thousand objects that all stay, and the collector would go
     # through them again and again.
     gc.set_threshold(200_000)
-    # With an arena for each thread, Polars keeps a third more memory that it no longer uses.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,muzzy_decay_ms:0")
+    # As Polars sets it up, its allocator keeps hundreds of MB that are no longer in use.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,dirty_decay_ms:200,muzzy_decay_ms:0")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

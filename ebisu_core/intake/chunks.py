@@ -4,13 +4,22 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+import polars as pl
 
 ROWS = 25_000
 _CELLS = 40 * ROWS
+#: So many chunks may wait in memory as they are.
+FEW = 6
 
 Chunk = TypeVar("Chunk")
 Done = TypeVar("Done")
+
+
+class Rows(NamedTuple):
+    cells: pl.DataFrame
+    places: pl.Series
 
 
 def slices(rows: int, columns: int) -> list[slice]:
@@ -18,8 +27,17 @@ def slices(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def is_large(rows: int, columns: int) -> bool:
-    return len(slices(rows, columns)) > 6
+def of_rows(cells: pl.DataFrame, places: pl.Series) -> list[Rows]:
+    """The rows at these places, which are in order."""
+    is_all = len(places) == len(cells)
+    parts = slices(len(places), cells.width)
+    return [Rows(cells[part if is_all else places[part]], places[part]) for part in parts]
+
+
+def drained(waiting: list[Chunk]) -> Iterator[Chunk]:
+    """Empties the list as it goes, which gives the memory back."""
+    while waiting:
+        yield waiting.pop(0)
 
 
 def started(work: Callable[[], Done]) -> Future[Done]:

@@ -102,7 +102,8 @@ class Replay:
         new, updated = kinds.get("NEW", 0) if previous else vessels, kinds.get("UPDATED", 0)
 
         reworded = step.reworded().filter(~occurs_in("vessel_id", changes))
-        listed = self.keys.filter(pl.col("report_id").is_in(members.implode()))
+        counted = self.keys.select("key", "hash", "completeness", "has_problem", "is_removal")
+        listed = counted.filter(self.keys["report_id"].is_in(members.implode()))
         scores = pl.col("completeness").filter(is_removal=False)
         sizes = [batch.vessels for batch in earlier]
         summary = Batch(

@@ -1,7 +1,6 @@
 """Stores a source's reports, and reads their cells back."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -128,7 +127,7 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
 
     wanted, done = int(is_new.sum()), 0
     with bulk.loading(ledger.connection, ReportFields, wanted) as put_fields:
-        for new in chunks.in_background(numbered, _drained(reading.chunks)):
+        for new in chunks.in_background(numbered, chunks.drained(reading.chunks)):
             log.info("%s: storing reports, %d of %d", ledger.row.name, done, wanted)
             if len(new.reports):
                 bulk.insert(ledger.connection, Report, new.reports)
@@ -142,9 +141,3 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
     if done != wanted:
         raise EbisuError("another run rebuilt this source while the file was read: run it again")
     return ids
-
-
-def _drained(waiting: list[Chunk]) -> Iterator[Chunk]:
-    """Each gives its memory back once it is stored."""
-    while waiting:
-        yield waiting.pop(0)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import pickle
 import signal
 import threading
 import time
@@ -93,7 +92,7 @@ class Remote(Reader):
     def call(self, function: Callable[[Binding, *Given], T], *arguments: *Given) -> Call[T]:
         level = logging.getLogger("ebisu").getEffectiveLevel()
         order = Order(self._pool.config, self._source, function, arguments, level)
-        call: Call[T] = _Pickled()
+        call: Call[T] = _Parcelled()
         self._pool.threads.submit(call.settle, partial(self._answer, order))
         return call
 
@@ -138,9 +137,9 @@ class Remote(Reader):
                 self._spent += time.monotonic() - self._began.pop(worker)
 
 
-class _Pickled(Call[Any]):
+class _Parcelled(Call[Any]):
     def result(self, timeout: float | None = None) -> Any:
-        return pickle.loads(super().result(timeout))
+        return super().result(timeout).opened()
 
 
 def _how(code: int) -> str:

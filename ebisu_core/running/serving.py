@@ -19,6 +19,7 @@ from ebisu_core.intake import plugin_logs
 from ebisu_core.intake.binding import Binding
 from ebisu_core.intake.http import DownloadError
 from ebisu_core.intake.plugins import Plugin
+from ebisu_core.running.parcels import Parcel
 
 log = logging.getLogger("ebisu")
 
@@ -34,10 +35,7 @@ class Order(NamedTuple):
     log_level: int
 
 
-class Answer(NamedTuple):
-    #: Pickled, so that the thread that relays it imports nothing: imports in two threads can clash.
-    value: bytes = b""
-    error: EbisuError | None = None
+Answer = Parcel | EbisuError
 
 
 def serve() -> NoReturn:
@@ -50,7 +48,7 @@ def serve() -> NoReturn:
         orders, sender = _until_the_parent_ends(given), _Sender(events)
         logging.root.handlers[:] = [sender]
         log.handlers, log.propagate = [], True
-        sender.send(Answer())
+        sender.send(Parcel.of("ready"))
         sources = _Sources()
         while True:
             sources.carry_out(orders.get(), sender.send)
@@ -91,10 +89,10 @@ class _Sources:
                 self._bindings[name] = Binding(order.config, name, self._installed())
             value = order.function(self._bindings[name], *order.arguments)
             sys.stderr.flush()
-            send(Answer(pickle.dumps(value)))
+            send(Parcel.of(value))
         except Exception as error:
             log.debug("%s: in its worker", name, exc_info=True)
-            send(Answer(error=_plain(error)))
+            send(_plain(error))
 
 
 def _plain(error: Exception) -> EbisuError:

@@ -15,6 +15,7 @@ import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
+from ebisu_core.running.parcels import Parcel
 from ebisu_core.running.serving import Answer, Order, kill_group, serve
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; serve()"
@@ -54,7 +55,7 @@ class Worker:
             pickle.dump(order, self._orders)
             self._orders.flush()
 
-    def receive(self, seconds: float) -> bytes:
+    def receive(self, seconds: float) -> Parcel:
         """Raises what the order did; or TimeoutError; or EOFError if the worker has ended."""
         try:
             answer = self._answers.get(timeout=min(max(0, seconds), threading.TIMEOUT_MAX))
@@ -63,9 +64,9 @@ class Worker:
         if answer is None:
             self._answers.put(None)
             raise EOFError
-        if answer.error:
-            raise answer.error
-        return answer.value
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
     def stop(self) -> int:
         """Ends it and all that it started. Gives its exit code."""
@@ -88,13 +89,16 @@ class Worker:
                 suppress(OSError, EOFError, pickle.UnpicklingError),
             ):
                 while True:
-                    if isinstance(event := pickle.load(events), logging.LogRecord):
-                        logging.getLogger(event.name).handle(event)
-                    else:
-                        self._answers.put(event)
+                    self._pass_on(pickle.load(events))
         finally:
             self.has_ended = True
             self._answers.put(None)
+
+    def _pass_on(self, event: Answer | logging.LogRecord) -> None:
+        if isinstance(event, logging.LogRecord):
+            logging.getLogger(event.name).handle(event)
+        else:
+            self._answers.put(event)
 
 
 def _may_fork() -> bool:
