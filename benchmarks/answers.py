@@ -7,9 +7,8 @@ from pathlib import Path
 import httpx
 import polars as pl
 
-from benchmarks.features import _LISTED, Timings, _serving
 from benchmarks.fleets import Fleet
-from benchmarks.harness import PNA, Bench, ebisu, expect, load, table
+from benchmarks.harness import LISTED, PNA, Bench, Timings, ebisu, expect, load, serving, table
 
 _COMMANDS = ("batches", "status", "conflicts", "quality", "confirmations")
 _PAGES = ("/", "/sources", "/conflicts", "/confirmations", "/changes", "/screening", "/review")
@@ -38,13 +37,13 @@ def _overlapping(bench: Bench, sources: int, size: int, engine: str) -> Timings:
     fleet = fleet.filter(pl.col("IMO #").is_not_null() | (pl.int_range(pl.len()) % 10 == 0))
     lists = {f"list_{n}": _slipped(fleet.sample(size, seed=n), n) for n in range(sources)}
     settings = {name: PNA | {"origin": name} for name in lists}
-    with bench.project(engine, listed=_LISTED, **settings) as project:
+    with bench.project(engine, listed=LISTED, **settings) as project:
         for source in ebisu(project, "sources", "--json").json:
             listed = lists.get(source["name"], fleet.drop_nulls("IMO #").head(300))
             _write(listed, Path(source["inbox"]), "2024-01-01")
         yield "`run-all`, first load", ebisu(project, "run-all").seconds
 
-        with _serving(project) as browser:
+        with serving(project) as browser:
             yield from _pages(browser, "after the start")
             later = _write(_slipped(lists["list_0"], sources), project.folder, "2024-02-01")
             yield "next version of one", load(project, "list_0", later, new=0, removed=0).seconds

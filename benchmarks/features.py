@@ -1,22 +1,30 @@
 """Every other feature, through the command or the page that users call."""
 
-import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import httpx
 import polars as pl
 
 from benchmarks.fleets import Fleet
-from benchmarks.harness import PNA, Bench, changes, ebisu, expect, load, table, write_versions
+from benchmarks.harness import (
+    COLUMNS,
+    LISTED,
+    PNA,
+    Bench,
+    Timings,
+    changes,
+    ebisu,
+    expect,
+    load,
+    serving,
+    table,
+    write_versions,
+)
 from benchmarks.real import EIGHTEEN, fill_inboxes, sources
-
-Timings = Iterator[tuple[str, float]]
 
 _DICTS = """
     import csv
@@ -29,9 +37,7 @@ _DICTS = """
     def parse(file):
         yield from csv.DictReader(io.StringIO(file.data.decode()))
 """
-_COLUMNS = {"registry_id": "FFA ID", "name": "Vessel Name", "imo": "IMO #"}
-_LISTED = {"plugin": "table", "category": "BADDIE", "columns": _COLUMNS}
-_OWNED = {"plugin": "table", "category": "COUNTRY", "columns": _COLUMNS | {"owner": "Owner"}}
+_OWNED = {"plugin": "table", "category": "COUNTRY", "columns": COLUMNS | {"owner": "Owner"}}
 _ON_REAL_SOURCES = (
     *("--help", "run-all", "status", "vessel 9620384"),
     *("screen", "screen --owners", "conflicts"),
@@ -94,7 +100,7 @@ def _history(bench: Bench, engine: str, rows: int) -> Timings:
     hulls.slice(200, 500).select("Vessel Name", "IMO #", "IRCS").write_csv(own)
     imo, name = hulls.select("IMO #", "Vessel Name").row(0)
 
-    with bench.project(engine, fleet=PNA, listed=_LISTED) as project:
+    with bench.project(engine, fleet=PNA, listed=LISTED) as project:
 
         def command(*arguments: object) -> tuple[str, float]:
             words = (word.name if isinstance(word, Path) else str(word) for word in arguments)
@@ -140,7 +146,7 @@ def _pages(project: Any, imo: str, name: str) -> Timings:
     pages = ("/", "/sources", "/changes", "/conflicts", "/screening")
     paths = {path: path for path in pages}
     paths |= {"/search?q=NAME": f"/search?q={name}", "/vessels/IMO": f"/vessels/{imo}"}
-    with _serving(project) as browser:
+    with serving(project) as browser:
         for title, path in paths.items():
             seconds = []
             for _ in range(6):
@@ -149,16 +155,3 @@ def _pages(project: Any, imo: str, name: str) -> Timings:
                 seconds.append(time.perf_counter() - start)
             yield f"page `{title}`, first request", seconds[0]
             yield f"page `{title}`, later requests", median(seconds[1:])
-
-
-@contextmanager
-def _serving(project: Any) -> Iterator[httpx.Client]:
-    server = project.spawn("serve", "--port", 0)
-    try:
-        [address] = re.findall(r"http://[\d.:]+", server.stdout.readline())
-        with httpx.Client(base_url=address, timeout=600, follow_redirects=True) as browser:
-            browser.get("/static/ebisu.css").raise_for_status()
-            yield browser
-    finally:
-        server.kill()
-        server.communicate()

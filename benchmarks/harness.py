@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,10 +13,16 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
+import httpx
+
 from benchmarks.fleets import Fleet
 from support import Project, postgres
 
 PNA = {"plugin": "intergov_pna_tuna"}
+COLUMNS = {"registry_id": "FFA ID", "name": "Vessel Name", "imo": "IMO #"}
+LISTED = {"plugin": "table", "category": "BADDIE", "columns": COLUMNS}
+
+Timings = Iterator[tuple[str, float]]
 
 # A child's peak memory starts at its parent's, which holds whole fleets. So a small process
 # stands between them, and says what its own child took.
@@ -56,8 +63,22 @@ def timed(*command: object, site: Path | None = None) -> Timed:
 
 
 def ebisu(project: Any, *arguments: object) -> Timed:
-    program = Path(sys.executable).with_name("ebisu")
-    return timed(program, "--config", project.config, *arguments, site=project.site)
+    return timed(project.program, "--config", project.config, *arguments, site=project.site)
+
+
+@contextmanager
+def serving(project: Any) -> Iterator[httpx.Client]:
+    command = [project.program, "--config", project.config, "serve", "--port", "0"]
+    output = subprocess.PIPE
+    with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            [address] = re.findall(r"http://[\d.:]+", server.stdout.readline())
+            with httpx.Client(base_url=address, timeout=600, follow_redirects=True) as browser:
+                browser.get("/static/ebisu.css").raise_for_status()
+                yield browser
+        finally:
+            server.kill()
 
 
 def load(project: Any, source: str, file: Path, **expected: int) -> Timed:
@@ -100,6 +121,8 @@ class Bench:
     def __init__(self, stack: ExitStack, engines: Sequence[str], seed: int, repeat: int) -> None:
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ebisu-bench-")))
         self.engines, self.seed, self.repeat = engines, seed, repeat
+        #: The `ebisu` command that is timed.
+        self.program = Path(sys.executable).with_name("ebisu")
         self._server = stack.enter_context(postgres.running()) if "postgresql" in engines else None
 
     @contextmanager
@@ -113,6 +136,7 @@ class Bench:
                 self._server.execute("CHECKPOINT")
             project = Project(folder, url)
             project.configure(sources)
+            project.program = self.program
             yield project
 
 

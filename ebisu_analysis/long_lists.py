@@ -4,7 +4,6 @@ As text an answer takes a third of the memory, and passes quickly from one proce
 """
 
 import json
-import os
 import pickle
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.identifying import Match
 from ebisu_analysis.standing import Verdict
 from ebisu_analysis.versions import Versions, fingerprint
+from ebisu_core import background
 from ebisu_core.store.database import Database
 
 #: Each process needs memory and a connection of its own.
@@ -77,7 +77,7 @@ def check(
     Unless `with_texts`, only those that have findings can be read in full.
     """
     # A worker takes about as long to start as a part takes to answer.
-    count = max(1, min(_cores(), _MOST_PROCESSES, (fleet.part_count + 1) // 2))
+    count = max(1, min(background.cores(), _MOST_PROCESSES, (fleet.part_count + 1) // 2))
     address, state = connection.engine.url.render_as_string(False), fingerprint(connection)
     job = _Job(address, state, versions, fleet, dict(weights), with_lines, with_texts)
     own, *others = (range(first, fleet.part_count, count) for first in range(count))
@@ -127,10 +127,6 @@ class _Job:
         numbers, answers = zip(*found, strict=True)
         lines = sheets.flat(self.fleet, answers).with_columns(row=pl.Series(numbers))
         return Answered(packed, lines.explode("row"))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _started(

@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from ebisu_core import background
 from ebisu_core.contract.files import File, checked_date
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
@@ -36,7 +37,7 @@ def read(binding: Binding, file: File, known: Known) -> Reading:
     from ebisu_core.intake.endings import Ending
     from ebisu_core.intake.packing import Chunk
 
-    compressed = chunks.started(file.compressed)
+    compressed = background.started(file.compressed)
     parsed = steps.parse(binding, file)
     layout, not_vessels, ending = parsed.layout, parsed.not_vessels, Ending.of(file, parsed)
     shape = shapes.of(binding, layout, known.headers)
@@ -52,7 +53,7 @@ def read(binding: Binding, file: File, known: Known) -> Reading:
         chunk = Chunk.of(rows.cells, shape.headers, keyed.hashed(hashes[rows.places]))
         return chunk.packed() if is_large else chunk
 
-    found = list(chunks.in_background(read_chunk, chunks.drained(waiting)))
+    found = list(background.mapped(read_chunk, chunks.drained(waiting), threads=2))
     return Reading(
         shape, layout.unused, not_vessels, hashes, new_rows, found, compressed.result(), ending
     )

@@ -1,9 +1,6 @@
 """Large jobs go a chunk at a time, so that memory does not grow with the file."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -14,7 +11,6 @@ _CELLS = 40 * ROWS
 FEW = 6
 
 Chunk = TypeVar("Chunk")
-Done = TypeVar("Done")
 
 
 class Rows(NamedTuple):
@@ -38,28 +34,3 @@ def drained(waiting: list[Chunk]) -> Iterator[Chunk]:
     """Empties the list as it goes, which gives the memory back."""
     while waiting:
         yield waiting.pop(0)
-
-
-def started(work: Callable[[], Done]) -> Future[Done]:
-    """In a thread of its own."""
-    thread = ThreadPoolExecutor(1)
-    try:
-        return thread.submit(work)
-    finally:
-        thread.shutdown(wait=False)
-
-
-def in_background(work: Callable[[Chunk], Done], chunks: Iterable[Chunk]) -> Iterator[Done]:
-    """Like `map`, with threads at work on the next two chunks while the caller uses one."""
-    rest = iter(chunks)
-    if len(first := list(islice(rest, 2))) < 2:
-        yield from map(work, first)
-        return
-    with ThreadPoolExecutor(2) as threads:
-        coming: deque[Future[Done]] = deque()
-        for chunk in chain(first, rest):
-            coming.append(threads.submit(work, chunk))
-            if len(coming) > 2:
-                yield coming.popleft().result()
-        while coming:
-            yield coming.popleft().result()

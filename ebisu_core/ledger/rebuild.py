@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from ebisu_core import background
 from ebisu_core.errors import EbisuError
 from ebisu_core.intake import chunks, shapes, steps
 from ebisu_core.ledger import Ledger, keys, layouts, reports
@@ -43,4 +44,4 @@ def _read_again(ledger: Ledger, row: LayoutRow) -> Iterator[steps.Keyed]:
         keyed = ledger.reader.call(shapes.derive, shape, cells[chunk]).result()
         return replace(keyed, keys=keys.in_layout(keyed.keys, layout_id))
 
-    return chunks.in_background(read, chunks.slices(len(cells), len(shape.headers)))
+    return background.mapped(read, chunks.slices(len(cells), len(shape.headers)), threads=2)

@@ -25,6 +25,7 @@ from ebisu_core.store.tables import (
     RetiredId,
     Span,
 )
+from ebisu_core.store.touched import Touched
 from ebisu_core.vessels import identity, risk
 from ebisu_core.vessels.changes import ChangeFinder
 
@@ -81,12 +82,19 @@ class Replay:
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, ReportParty, Span, Change)
         if self.entity is VESSEL:
-            imos = self.keys.select("report_id", "imo")
-            regrouped = membership.update(self.connection, block, moment, (stored, wanted), imos)
-            self.ledger.rewritten["hulls"] += regrouped
-            redone = upkeep.after_replay(self.connection, block, moment, stored, wanted)
-            self.ledger.rewritten["findings"] += redone
+            self._across_sources(moment, stored, wanted)
         return None
+
+    def _across_sources(self, moment: int, stored: pl.DataFrame, wanted: pl.DataFrame) -> None:
+        """Brings the hulls and the findings in step with the source's spans."""
+        connection, block, rewritten = self.connection, self.ledger.block, self.ledger.rewritten
+        if touched := Touched.by_replay(block, moment, stored, wanted) if moment else None:
+            theirs = wanted.filter(pl.col("vessel_id").is_in(touched.vessel_ids.implode()))
+            numbered = theirs.join(self.keys.select("report_id", "imo"), on="report_id")
+            rewritten["hulls"] += membership.update(connection, touched, numbered)
+        else:
+            rewritten["hulls"] += membership.rebuild(connection, block)
+        rewritten["findings"] += upkeep.after_replay(connection, touched)
 
     def _batch(
         self, timeline: Timeline, record: Record, previous: Record | None, earlier: list[Batch]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from ebisu_core import background
 from ebisu_core.errors import EbisuError
 from ebisu_core.history import sets
 from ebisu_core.intake import chunks
@@ -127,7 +128,7 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
 
     wanted, done = int(is_new.sum()), 0
     with bulk.loading(ledger.connection, ReportFields, wanted) as put_fields:
-        for new in chunks.in_background(numbered, chunks.drained(reading.chunks)):
+        for new in background.mapped(numbered, chunks.drained(reading.chunks)):
             log.info("%s: storing reports, %d of %d", ledger.row.name, done, wanted)
             if len(new.reports):
                 bulk.insert(ledger.connection, Report, new.reports)

@@ -8,9 +8,10 @@ import polars as pl
 from sqlalchemy import Connection
 from sqlmodel import Session
 
+from ebisu_core import background
 from ebisu_core.history.timeline import LINK, standing_at
 from ebisu_core.ledger import spans
-from ebisu_core.queries import background, entities, formats
+from ebisu_core.queries import entities, formats
 from ebisu_core.queries.findings import neighbours
 from ebisu_core.queries.typed import Day, rows, where
 from ebisu_core.store import bulk

@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
+from ebisu_core import background
 from ebisu_core.contract.formats import Format
 from ebisu_core.errors import ConfigError, EbisuError
 from ebisu_core.hookspecs import hookimpl
-from ebisu_core.queries import background
 from ebisu_core.vessels.fields import JSON_FIELDS
 
 # This module is an extension, which `ebisu --help` loads. So Polars is imported where it is used.

@@ -5,7 +5,8 @@ from datetime import date
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.queries import background, export, formats
+from ebisu_core import background
+from ebisu_core.queries import export, formats
 from ebisu_core.queries.confirmations import confirmed
 from ebisu_core.queries.typed import where
 from ebisu_core.store import bulk

@@ -1,7 +1,6 @@
 """Shares the workers among a run's sources, and holds each source to its `timeout`."""
 
 import logging
-import os
 import signal
 import threading
 import time
@@ -11,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 
+from ebisu_core import background
 from ebisu_core.config import Config
 from ebisu_core.errors import PluginError, TimedOut
 from ebisu_core.intake import fingerprint
@@ -40,8 +40,8 @@ class Pool:
     """A worker for each core but the writer's. More start for downloads, and past slow plugins."""
 
     def __init__(self, config: Config, sources: int) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.config, self.size = config, min(max((cores or 1) - 1, 1), sources, SIDE_BY_SIDE)
+        self.config = config
+        self.size = min(max(background.cores() - 1, 1), sources, SIDE_BY_SIDE)
         self.cores = threading.Semaphore(self.size)
         self.threads = ThreadPoolExecutor(2 * SIDE_BY_SIDE)
         self._idle = [Worker() for _ in range(self.size)]

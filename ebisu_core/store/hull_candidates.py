@@ -29,7 +29,7 @@ _MOST_LOOKUPS = 50_000
 
 #: Conditions on the reports that have a value.
 _ONE_LACKS_AN_IMO = "count(imo) < count(*)"
-_IMOS_DIFFER = "min(imo) <> max(imo)"
+IMOS_DIFFER = "min(imo) <> max(imo)"
 
 PAIR = ["vessel_id", "other_vessel_id"]
 _VALUE = ["column", "value"]
@@ -89,7 +89,7 @@ def linkable(shared: pl.DataFrame) -> pl.DataFrame:
 def across_imos(connection: Connection, vessel_ids: pl.Series | None) -> list[WeighedPair]:
     """The likely pairs of current vessels with different IMO numbers: all, or around these."""
     report_ids = None if vessel_ids is None else reports_of(connection, vessel_ids)
-    shared = shared_values(connection, report_ids, _IMOS_DIFFER)
+    shared = shared_values(connection, report_ids, IMOS_DIFFER)
     current = shared.filter(pl.col("until") == _NEVER)
     chosen = _pairs(current, pl.col("imo") != pl.col("imo_right"))
     # The pair's second IMO number is in question, so it does not make a value common.

@@ -15,6 +15,7 @@ from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_candidates import PAIR, ends, reports_of
 from ebisu_core.store.hull_tables import HullEvidence
 from ebisu_core.store.tables import is_vessel
+from ebisu_core.store.touched import Touched
 from ebisu_core.vessels.distinct import to_json
 
 #: Hulls span sources, so one writer at a time derives them, and sees all that the last committed.
@@ -24,28 +25,12 @@ LOCK = "the change log"
 _EVERY_ID = range(2**62)
 
 
-def update(
-    connection: Connection,
-    block: range,
-    moment: int,
-    spans: tuple[pl.DataFrame, pl.DataFrame],
-    imos: pl.DataFrame,
-) -> int:
-    """After a source's replay from `moment`.
-
-    `spans` are its own, as they were and as they are. `imos` has the `imo` of each `report_id`.
-    """
-    if not moment:
-        return rebuild(connection, block)
-    recent = pl.max_horizontal("since", "until") >= moment
-    touched = pl.concat(some.filter(recent)["vessel_id"] for some in spans)
-    if touched.is_empty():
+def update(connection: Connection, touched: Touched, spans: pl.DataFrame) -> int:
+    """After a source's replay. `spans` are the touched vessels', each with its `imo`."""
+    if (vessel_ids := touched.vessel_ids).is_empty():
         return 0
     stored = _locked_evidence(connection)
-    vessel_ids = touched.drop_nulls().unique()
-    before, after = (s.filter(pl.col("vessel_id").is_in(vessel_ids.implode())) for s in spans)
-    report_ids = pl.concat([before["report_id"], after["report_id"]]).unique()
-    shared = candidates.shared_values(connection, report_ids)
+    shared = candidates.shared_values(connection, touched.report_ids)
 
     # A value that gained or lost a bearer weighs differently for its other bearers too.
     near = pl.all_horizontal(pl.col(PAIR).is_in(shared["vessel_id"].implode()))
@@ -56,7 +41,7 @@ def update(
         shared = candidates.shared_values(connection, reports_of(connection, chosen["vessel_id"]))
         chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
     wanted = pl.concat([stored.filter(~is_outdated), _weighed(connection, chosen, shared)])
-    return _rewrite(connection, vessel_ids, stored, wanted, after.join(imos, on="report_id"))
+    return _rewrite(connection, vessel_ids, stored, wanted, spans)
 
 
 def rebuild(connection: Connection, block: range = _EVERY_ID) -> int:

@@ -1,12 +1,12 @@
 """Derives every finding that is a frame: from nothing, or from what they were before a change."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Self
 
 import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_core.queries.findings import conflicts, identities, neighbours, shared_imos, suspects
+from ebisu_core.store.touched import Touched
 
 Frames = Mapping[str, pl.DataFrame]
 _Derive = Callable[[pl.DataFrame], pl.DataFrame]
@@ -18,26 +18,6 @@ _BY_KEY: dict[str, _Derive] = {
     suspects.DISPUTED: suspects.disputed,
 }
 NAMES = (*_BY_KEY, shared_imos.SAMPLE, suspects.JOINED, suspects.TWINS, conflicts.NAME)
-
-
-class Touched(NamedTuple):
-    vessel_ids: pl.Series
-    #: Every report that those vessels have, or had before the replay.
-    report_ids: pl.Series
-    #: The ids of the source, whose new data date may put any of its vessels in or out of force.
-    block: range
-
-    @classmethod
-    def by_replay(cls, block: range, moment: int, *spans: pl.DataFrame) -> Self:
-        def ids(column: str, condition: pl.Expr) -> pl.Series:
-            return pl.concat(some.filter(condition)[column] for some in spans).drop_nulls().unique()
-
-        vessel_ids = ids("vessel_id", pl.max_horizontal("since", "until") >= moment)
-        return cls(vessel_ids, ids("report_id", _among("vessel_id", vessel_ids)), block)
-
-    @classmethod
-    def by_ruling(cls) -> Self:
-        return cls(pl.Series(dtype=pl.Int64), pl.Series(dtype=pl.Int64), range(0))
 
 
 def whole(connection: Connection) -> Frames:

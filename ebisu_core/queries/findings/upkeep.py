@@ -6,14 +6,14 @@ A change to the columns of a finding needs a migration that empties the table.
 
 import json
 
-import polars as pl
 from sqlalchemy import Connection, text
 
 from ebisu_core.history import sets
 from ebisu_core.queries.findings import derivation, identities, neighbours, totals
-from ebisu_core.queries.findings.derivation import Frames, Touched
+from ebisu_core.queries.findings.derivation import Frames
 from ebisu_core.store import finding_table, membership
 from ebisu_core.store.dialects import dialect_of
+from ebisu_core.store.touched import Touched
 
 #: Up to this many vessels in all, and this many outside the largest source, a reader derives a
 #: finding in a fraction of a second, and imports spend nothing on them.
@@ -22,15 +22,14 @@ MOST_VESSELS, MOST_OTHERS = 150_000, 20_000
 _MOST_TOUCHED = 50_000
 
 
-def after_replay(connection: Connection, block: range, moment: int, *spans: pl.DataFrame) -> int:
-    """As `membership.update`, and after it. Gives the number of findings that it has changed."""
+def after_replay(connection: Connection, touched: Touched | None) -> int:
+    """After the hulls, and with None after a rebuild. Gives how many findings it has changed."""
     dialect_of(connection).lock(connection, membership.LOCK)
     if not _are_stored(connection):
         if _is_large(connection):
             _save(connection, {}, derivation.whole(connection))
         return 0
     before = _load(connection)
-    touched = Touched.by_replay(block, moment, *spans) if moment else None
     if touched and len(touched.report_ids) <= _MOST_TOUCHED:
         return _save(connection, before, derivation.updated(connection, before, touched))
     return _save(connection, before, derivation.whole(connection))

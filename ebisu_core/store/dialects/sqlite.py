@@ -28,8 +28,6 @@ _SETTINGS = (
     "synchronous = FULL",
     "foreign_keys = ON",
     "cache_size = -40000",
-    # A second thread sorts while an index is built.
-    "threads = 1",
     # A run's sources write the same pages of the indexes, which are then copied from the log once.
     "wal_autocheckpoint = 8000",
 )

@@ -1,4 +1,4 @@
-"""Hulls and rulings; how long a list may go unchanged; whether a source awaits a good file."""
+"""Hulls, rulings, parties and findings; how long a list may go unchanged; files in parts."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -70,4 +70,9 @@ def upgrade() -> None:
         sa.Column("party", TEXT, nullable=False),
         sa.Column("reason", TEXT),
         sa.Column("created_at", TIME, nullable=False),
+    )
+    op.create_table(
+        "findings",
+        sa.Column("name", TEXT, primary_key=True),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
     )
