@@ -70,7 +70,8 @@ def main(
             print("\nThe real files are left out: EBISU_REGISTRIES does not name their folder.")
         if "features" in parts:
             features.synthetic(bench, sizes)
-        for bench.program in filter(None, [bench.program, beside and beside.absolute()]):
+        for program in filter(None, [bench.program, beside and beside.absolute()]):
+            bench.program = program
             _comparable(
                 bench, [part for part in parts if part in COMPARABLE], max(sizes), registries
             )
