@@ -105,7 +105,7 @@ def _field(rows: pl.DataFrame, spec: Spec, read: CellReader, *, as_list: bool) -
     found = [_period(rows, period, read) for period in periods]
     body = pl.concat_str([pl.lit(f["value"]) for f in found], separator=",", ignore_nulls=True)
     return pl.select(
-        value=pl.when(body != "").then("[" + body + "]"),
+        value=pl.concat_str(pl.lit("["), body.replace("", None), pl.lit("]")),
         problem=pl.coalesce(pl.lit(f["problem"]) for f in found),
     )
 

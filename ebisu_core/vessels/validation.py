@@ -244,4 +244,4 @@ def _json_object(members: Mapping[str, pl.Series], encoded: Collection[str] = ()
         # Inside a value each quote is escaped, so only a member can match.
         text = text.str.replace_many([f",{null}" for null in nulls], [""])
         text = text.str.replace_many([f"{{{nulls[0]},", f"{{{nulls[0]}"], ["{"], leftmost=True)
-    return pl.when(text != "{}").then(text)
+    return text.replace("{}", None)

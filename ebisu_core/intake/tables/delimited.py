@@ -192,7 +192,8 @@ def _read_regular(cursor: _Cursor, span: tuple[int, int], schema: pl.Schema) -> 
     # Separators may trail a row, if nothing is between them.
     if any(column.count() for column in frame.get_columns()[width:]):
         return None
-    frame = frame[:, :width]
+    # Were its columns in other chunks than its row numbers, each query would copy the table.
+    frame = frame[:, :width].rechunk()
     frame.columns = schema.names()[1:]
     return frame.with_row_index(ROW).slice(1)
 
