@@ -106,8 +106,7 @@ class Ebisu:
         self.config.settings(source)
         named = self._named(source, [file] if isinstance(file, str | PathLike) else file or [])
         day = _day("as_of", as_of)
-        # One file is not worth a process.
-        with self._readers([source], here=named is not None) as readers:
+        with self._readers([source], named=named is not None) as readers:
             from ebisu_core.ledger.arrivals import Request
 
             job = self._job(request=Request(day, version, force, dry_run, named=named is not None))
@@ -248,12 +247,14 @@ class Ebisu:
 
     @contextmanager
     def _readers(
-        self, sources: list[str], *, here: bool = False, warm: bool = True
+        self, sources: list[str], *, named: bool = False, warm: bool = True
     ) -> Iterator[dict[str, Reader]]:
-        if here or self._address(self.config)[0].endswith(":memory:"):
+        # One file is not worth a process.
+        is_here = named and not pool.is_memory_capped()
+        if is_here or self._address(self.config)[0].endswith(":memory:"):
             yield {name: InProcess(partial(self.bind, name)) for name in sources}
         else:
-            with pool.readers(self.config, sources, warm=warm) as readers:
+            with pool.readers(self.config, sources, warm=warm, timed=not named) as readers:
                 yield readers
 
     def _after_import(self, result: Result) -> None:

@@ -2,12 +2,14 @@
 
 import logging
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from math import inf
 from typing import Any
 
 from ebisu_core import background
@@ -26,14 +28,26 @@ _DOWNLOADS = (Binding.start_fetch, Binding.next_file, Binding.end_fetch)
 
 
 @contextmanager
-def readers(config: Config, sources: list[str], *, warm: bool) -> Iterator[dict[str, Reader]]:
+def readers(
+    config: Config, sources: list[str], *, warm: bool, timed: bool
+) -> Iterator[dict[str, Reader]]:
     """With `warm`, the workers load what reading needs before any file is known to be new."""
     fingerprint.of_core()  # A worker that is forked from this process runs this process's code.
     with closing(Pool(config, len(sources))) as pool:
-        found: dict[str, Reader] = {name: Remote(pool, name) for name in sources}
+        found: dict[str, Reader] = {name: Remote(pool, name, timed=timed) for name in sources}
         for name in sources[: pool.size] if warm else ():
             found[name].call(warm_up)
         yield found
+
+
+def is_memory_capped() -> bool:
+    """Polars aborts a process that is denied memory, and only another process can report that."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    caps = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return any(cap != resource.RLIM_INFINITY for cap in caps)
 
 
 class Pool:
@@ -74,9 +88,9 @@ class Pool:
 class Remote(Reader):
     """A source's plugin, in whichever worker is free."""
 
-    def __init__(self, pool: Pool, source: str) -> None:
+    def __init__(self, pool: Pool, source: str, *, timed: bool) -> None:
         self._pool, self._source = pool, source
-        self._timeout = pool.config.settings(source).timeout.total_seconds()
+        self._timeout = pool.config.settings(source).timeout.total_seconds() if timed else inf
         #: How long its plugin has been at work, and when each call that is under way began.
         self._spent, self._began = 0.0, dict[Worker, float]()
         self._own: Worker | None = None
@@ -120,8 +134,7 @@ class Remote(Reader):
                 said = f"it was stopped after {self._timeout:g} s, which is its `timeout`"
                 raise TimedOut(said) from None
             except EOFError:
-                said = f"its process ended without a result ({_how(worker.stop())})"
-                raise PluginError(said) from None
+                raise PluginError(_ending(worker.stop())) from None
             finally:
                 if worker is not self._own:
                     self._pool.give_back(worker)
@@ -142,5 +155,8 @@ class _Parcelled(Call[Any]):
         return super().result(timeout).opened()
 
 
-def _how(code: int) -> str:
-    return f"exit code {code}" if code >= 0 else f"signal {-code}: {signal.strsignal(-code)}"
+def _ending(code: int) -> str:
+    how = f"exit code {code}" if code >= 0 else f"signal {-code}: {signal.strsignal(-code)}"
+    is_short = is_memory_capped() or code in (-6, -9)  # Aborted, or killed.
+    hint = "; it may have needed more memory than it is allowed" if is_short else ""
+    return f"its process ended without a result ({how}){hint}"

@@ -1,4 +1,5 @@
 import json
+import resource
 import signal
 import subprocess
 import sys
@@ -139,3 +140,17 @@ def test_a_category_selects_by_the_entry_or_else_by_the_plugin(lite):
     lite.configure(sources | {"d": plugin(lite, "other"), "e": listed | {"enabled": False}})
     assert [r["source"] for r in lite.json("run-all", "--category", "baddie")] == ["b", "c"]
     assert "'BADDIE'?" in lite.cli("run-all", "--category", "badie", exit_code=2).stderr
+
+
+def test_under_a_memory_cap_a_named_file_that_aborts_its_reader_is_a_result(lite):
+    entry = plugin(lite, "greedy", in_hook("parse", "time.sleep(0.3)", "os.abort()"))
+    lite.configure({"a": entry | {"timeout": "0.1s"}})
+
+    def capped():
+        resource.setrlimit(resource.RLIMIT_AS, (2**40, 2**40))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    command = ["run", "--source", "a", "--file", lite.write(fleet()), "--json"]
+    [result] = finish(lite.spawn(*command, preexec_fn=capped))
+    assert result["status"] == "failed"
+    assert "more memory" in result["message"]
