@@ -83,6 +83,35 @@ def test_the_last_event_decides(events, order):
     assert destroyed["extras"]["event"] == "DES"
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("kind", "began", "end", "left", "last_day"),
+    [
+        ("DES", "01/06/2004", "31/12/2100", "04/05/2015", "2015-05-03"),
+        ("EXP", "01/06/2004", "", "04/05/2015", "2015-05-03"),
+        ("RET", "01/06/2004", "31/12/2030", "04/05/2015", "2015-05-03"),
+        ("DES", "06/21/2004", "12/31/2100", "05/14/2015", "2015-05-13"),
+        ("DES", "2015-05-04", "2100-12-31", "2015-05-04", "2015-05-03"),
+    ],
+)
+def test_an_exit_ends_an_event_that_was_left_open(events, order, kind, began, end, left, last_day):
+    vessel = events(*[event("MOD", began, end), event(kind, left, end)][::order])
+    assert (vessel["status"], vessel["in_force"]) == ("withdrawn", False)
+    assert vessel["authorizations"][0]["to"] == last_day
+
+
+@pytest.mark.parametrize(
+    ("later", "in_force"),
+    [
+        ([event("DES", "14/05/2026", "")], True),
+        ([event("RET", "14/05/2015", ""), event("CHA", "14/05/2020", "")], True),
+        ([event("MOD", "14/05/2015", "") | {"Licence Indicator": "N"}], False),
+    ],
+)
+def test_of_open_events_the_latest_that_has_begun_decides(events, later, in_force):
+    assert events(event("CST", "01/06/2004", "31/12/2100"), *later)["in_force"] is in_force
+
+
 def test_a_serial_number_can_be_the_day_that_means_no_end(events):
     [period] = events(event("MOD", "44987", "73415"))["authorizations"]
     assert (period["from"], period["to"]) == ("2023-03-02", None)

@@ -1,6 +1,14 @@
 """The EU Fleet Register. Each tuple has the 2026 export's spelling first, then that of 2024."""
 
-from ebisu_core import CellReader, Column, Declaration, Layout, Period, all_of
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from ebisu_core import CellReader, Column, Declaration, Layout, Period, Source, all_of, hookimpl
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Census, construction, change of activity, import and modification leave a vessel in the fleet.
 _IN_FLEET = ("CEN", "CST", "CHA", "IMP", "MOD")
@@ -16,6 +24,8 @@ _HULL_MATERIALS = {
     "7": "Aluminium",
 }
 _EVENT = ("Event Type", "Event")
+# `parse` adds this column to a file whose events overlap.
+_EFFECTIVE_END = "Effective Event End Date"
 
 
 def standing(event: str | None, licence: str | None, *, read: CellReader) -> str:
@@ -68,7 +78,7 @@ register = Layout(
         "authorizations": Period(
             scope=Column(_EVENT, "Licence Indicator", convert=standing),
             start="Event Start Date",
-            end=Column("Event End Date", convert=last_day),
+            end=Column((_EFFECTIVE_END, "Event End Date"), convert=last_day),
         ),
     },
     extras={
@@ -94,6 +104,7 @@ register = Layout(
         "export_type": "Type of Export",
         "public_aid": "Public Aid",
     },
+    raw=["Event End Date"],
     date_order="dmy",
     decimal_mark=".",
 )
@@ -105,3 +116,11 @@ declaration = Declaration(
     max_age_days=60,
     layouts=[register],
 )
+
+
+@hookimpl(wrapper=True)
+def parse(source: Source) -> Generator[None, pl.DataFrame, pl.DataFrame]:
+    # Polars is slow to import, and most runs meet no new file.
+    from .events import with_last_days
+
+    return with_last_days((yield), source, _EXITS, _EFFECTIVE_END)
