@@ -75,6 +75,11 @@ class Difference:
         rows = rows.join(marks, on="report_id", how="left", maintain_order="left")
         return rows.with_columns(part=self._parts(rows["report_id"]))
 
+    def ends_in_a_newcomer(self) -> bool:
+        """Whether the incoming file's last row is of a vessel that the accepted one lacks."""
+        last = self._rows(self.incoming).tail(1).join(self.new, on="report_id")
+        return not last.join(self.old, on="vessel_id", how="anti").is_empty()
+
     def still_have(self, field: str, most: int) -> int:
         """How many reports of the incoming version have a VITAL field, counted up to `most`."""
         block, moment = self.ledger.block, self.incoming.moment

@@ -9,11 +9,12 @@ from ebisu_core.contract.parts import files_in
 from ebisu_core.intake.endings import Ending, has_end_mark
 from ebisu_core.ledger import lineage
 from ebisu_core.ledger.guards.difference import Difference
+from ebisu_core.text import count
 
-#: A wrong delisting costs most, so on a BADDIE list this many missing from the end are enough.
-_FEWEST_LISTED = 3
-#: One owner's fleet may leave from the middle of a list together. This many are more like a page.
+#: One owner's fleet may leave from the middle of a register together. This many are like a page.
 _PAGE = 50
+#: One or two vessels may well give way to others.
+_FEWEST_REPLACED = 3
 
 
 def cut_in_last_cell(ending: Ending) -> Iterator[str]:
@@ -36,14 +37,25 @@ def too_many_removed(difference: Difference) -> Iterator[str]:
 def second_part(difference: Difference) -> Iterator[str]:
     """A correction repeats most of the file that it replaces. Another part repeats little."""
     batch, accepted, incoming = difference.batch, difference.accepted, difference.incoming
-    is_apart = 2 * batch.removed > difference.vessels and 2 * batch.new > batch.vessels
     is_rival = accepted.data_date == incoming.data_date and not incoming.is_partial
-    if is_rival and is_apart and batch.removed > 1:
+    if is_rival and _is_apart(difference) and batch.removed > 1:
         yield (
             f"{_removals(difference)}: this file has the date of batch {accepted.record_id}, but "
             f"other {difference.entity.plural}, so the two seem to be parts of one version. "
             "Name them under `parts` in sources.yaml, and import them together. "
             "If this file replaces that one, withdraw that first with `ebisu rollback`"
+        )
+
+
+def another_list(difference: Difference) -> Iterator[str]:
+    """A small list has too few vessels for their removal alone to tell."""
+    batch, levels = difference.batch, difference.levels
+    is_many = batch.removed > levels.max_removed * difference.vessels
+    is_telling = max(batch.removed, batch.new) >= _FEWEST_REPLACED
+    if is_many and is_telling and _is_apart(difference) and not difference.incoming.is_partial:
+        yield (
+            f"{_removals(difference)}, and {batch.new:,} of the file's {batch.vessels:,} are new: "
+            "it seems to be another list. If it is right, use --force"
         )
 
 
@@ -53,20 +65,22 @@ def missing_rows(difference: Difference) -> Iterator[str]:
     # A source with a higher `max_removed` expects whole parts of its list to come and go.
     if difference.old.is_empty() or levels.max_removed > Guards().max_removed:
         return
-    is_baddie = difference.ledger.row.category == "BADDIE"
-    fewest = {
-        "last": _FEWEST_LISTED if is_baddie else levels.min_removed,
-        "first": levels.min_removed,
-        "middle": max(levels.min_removed, _PAGE),
-    }
+    fewest = dict.fromkeys(("first", "middle", "last"), levels.min_removed)
+    if difference.ledger.row.category == "BADDIE":
+        # A wrong delisting costs most, and the last rows are the newest listings, which seldom end.
+        # But a file that goes on to a new listing is less likely cut, and must not wait needlessly.
+        fewest["last"] = _FEWEST_REPLACED if difference.ends_in_a_newcomer() else 1
+    else:
+        fewest["middle"] = max(levels.min_removed, _PAGE)
     for place, rows, vessels, part in _stretches(difference):
         if vessels >= fewest[place]:
-            which = f"{rows:,} rows on end" if place == "middle" else f"the {place} {rows:,} rows"
+            lost = count(rows, "row")
+            which = f"{lost} on end" if place == "middle" else f"the {place} {lost}"
             whole = f"the previous version's part {part!r}" if part else "the previous version"
             cause = "is cut off" if place == "last" else "lacks a page"
             yield (
-                f"{_removals(difference)}, and {which} of {whole} are missing: "
-                f"the file is incomplete if it {cause}. If it is whole, use --force"
+                f"{_removals(difference)}, and the file lacks {which} of {whole}: "
+                f"it is incomplete if it {cause}. If it is whole, use --force"
             )
 
 
@@ -127,6 +141,12 @@ def _stretches(difference: Difference) -> list[tuple[str, int, int, str]]:
         )
     )
     return stretches.sort("vessels", "stretch", descending=True).drop("stretch").rows()
+
+
+def _is_apart(difference: Difference) -> bool:
+    """Most of each version is not in the other."""
+    batch = difference.batch
+    return 2 * batch.removed > difference.vessels and 2 * batch.new > batch.vessels
 
 
 def _removals(difference: Difference) -> str:

@@ -52,10 +52,41 @@ def test_lapsed_vessels_may_leave_the_end_of_a_list_together(lite):
     assert lite.load(fleet(80), FEB)["removed"] == 20
 
 
-def test_three_rows_missing_from_the_end_of_a_sanctions_list_are_enough(lite):
+@pytest.mark.parametrize(
+    ("lost", "cause"),
+    [(slice(99, 100), "cut off"), (slice(98, 100), "cut off"), (slice(40, 50), "10 rows on end")],
+)
+def test_a_sanctions_list_may_not_lose_its_last_row_or_a_short_page(lite, lost, cause):
+    lite.configure(BADDIE)
+    lite.load(rows := fleet(100), JAN)
+    del rows[lost]
+    assert cause in refusal(lite, rows)
+
+
+def test_the_last_listing_may_give_way_to_a_new_one(lite):
     lite.configure(BADDIE)
     lite.load(fleet(100), JAN)
-    assert "cut off" in refusal(lite, fleet(97))
+    assert lite.load([*fleet(99), vessel(100)], FEB)["removed"] == 1
+
+
+def test_a_small_fleet_may_be_delisted_together(lite):
+    lite.configure(BADDIE)
+    lite.load(rows := fleet(100), JAN)
+    assert lite.load(rows[:40] + rows[49:], FEB)["removed"] == 9
+
+
+@pytest.mark.parametrize(
+    ("size", "other"), [(6, slice(6, 12)), (6, slice(5, 40)), (1, slice(1, 9))]
+)
+def test_a_small_register_is_not_replaced_by_another_list(lite, size, other):
+    lite.load(fleet(size), JAN)
+    assert "another list" in refusal(lite, fleet(40)[other])
+
+
+@pytest.mark.parametrize("later", [slice(3, 9), slice(0, 40), slice(0, 2)])
+def test_a_small_register_may_renew_half_of_its_vessels_or_grow_or_shrink(lite, later):
+    lite.load(fleet(6), JAN)
+    assert lite.load(fleet(40)[later], FEB)["status"] == "imported"
 
 
 def test_a_cut_that_hides_only_the_newest_listings_is_told_by_the_end_mark(lite):

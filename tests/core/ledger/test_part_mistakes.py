@@ -85,7 +85,7 @@ def test_a_part_that_is_cut_off_is_refused_wherever_it_is_stacked(project, came_
         run(project, {"north_2024-12-01.csv": north})
     run(project, both("2025-01-01", north, south))
     message = run(project, both("2025-02-01", north[:-12], south))["message"]
-    assert "the last 12 rows of the previous version's part 'north' are missing" in message
+    assert "lacks the last 12 rows of the previous version's part 'north'" in message
 
 
 def test_a_name_that_fits_two_parts_is_of_the_one_that_says_more_of_it(lite):
