@@ -1,12 +1,13 @@
 """Which of a file's tables is the list, and whether its cells can be trusted."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 import polars as pl
 
 from ebisu_core.errors import Refused, suggest
 from ebisu_core.intake.margins import without_margins
-from ebisu_core.intake.tables.headers import Table, Wanted
+from ebisu_core.intake.tables.headers import Table, Wanted, column_names
 from ebisu_core.text import ROW, fold
 from ebisu_core.vessels import names
 
@@ -52,12 +53,25 @@ def _are_one_list(best: Table, other: Table, wanted: Wanted) -> bool:
 
 def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
     """The table's cells, unless the file does not hold what a person would see in it."""
+    _refuse_second_table(table.headers, wanted)
     cells = table.read()
     if table.uncalculated:
         _refuse_uncalculated(table, wanted, cells)
     if table.assumed_encoding:
         _refuse_garbled(cells, table.assumed_encoding)
     return cells
+
+
+def _refuse_second_table(headers: Sequence[str], wanted: Wanted) -> None:
+    """A list may repeat a header or two, as for an owner's name and flag, but not nearly all."""
+    named = zip(headers, column_names(headers), strict=True)
+    again = [header for header, name in named if wanted.expects(header) > wanted.expects(name)]
+    fewest = min(2, len({*headers} - {""}))
+    if wanted.fit(again) >= fewest and wanted.fit(again) > wanted.fit(headers) * 2 / 3:
+        raise Refused(
+            f"the headers {', '.join(map(repr, again[:3]))} come again in other columns, so a "
+            "second table seems to stand beside the first; move its rows below the first's"
+        )
 
 
 def _refuse_uncalculated(table: Table, wanted: Wanted, cells: pl.DataFrame) -> None:

@@ -417,3 +417,20 @@ def test_a_damaged_sheet_gives_a_frame_or_a_refusal(part: str, edits: list[Any])
     book = zipfile.ZipFile(io.BytesIO(xlsx(List=GRID)))
     parts: dict[str, bytes | str] = {name: book.read(name) for name in book.namelist()}
     outcome(zipped(parts | {part: mutate(book.read(part), edits)}))
+
+
+@pytest.mark.parametrize("gap", [[], [None]])
+def test_a_second_table_beside_the_first_is_refused(gap):
+    second = [HEADERS, ["BRAVO", 4001375, "PRT"], []]
+    rows = [[*left, *gap, *right] for left, right in zip(GRID, second, strict=True)]
+    with pytest.raises(Refused, match="'Name', 'IMO', 'Flag' come again in other columns"):
+        read_table(xlsx(Vessels=rows), expected=HEADERS)
+
+
+@pytest.mark.parametrize(
+    ("repeated", "expected"),
+    [(["Name", "Flag"], HEADERS), (HEADERS, [*HEADERS, *(f"{h} (2)" for h in HEADERS)])],
+)
+def test_headers_may_recur_if_they_are_few_or_are_read(repeated, expected):
+    text = f"{','.join(HEADERS + repeated)}\nALFA,9074729,ESP{',x' * len(repeated)}\n"
+    assert read_table(text.encode(), expected=expected)["Name (2)"].to_list() == ["x"]
