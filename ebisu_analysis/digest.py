@@ -193,9 +193,11 @@ def _title(item: Item, own: list[Change], *, has_listings: bool) -> str:
         return _NEWLY_LISTED
     if item["is_watched"]:
         return _WATCHED
+    if item["listed"] == LEAD:
+        return _ALIKE
     if has_listings:
         return _STILL_LISTED if is_listed else _ONCE_LISTED
-    return _ALIKE if item["listed"] == LEAD else _RISKY
+    return _RISKY
 
 
 def _gravity(item: Item) -> tuple[bool, float, float, str]:

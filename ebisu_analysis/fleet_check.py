@@ -98,7 +98,8 @@ class Checker:
             "match": one.match,
             "listed": standing.verdict(
                 hull.answer["listed_on"],
-                has_leads=bool(own.leads) or party_leads.has_alarm(through),
+                own.leads,
+                is_tied=party_leads.has_alarm(through),
                 is_checked=self._can_clear and bool(imo or one.hull_id) and row.given.is_readable,
             ),
             "imo": one.hull_id if one.hull_id and is_imo(one.hull_id) else imo,

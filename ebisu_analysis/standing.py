@@ -56,16 +56,23 @@ class Standing:
         """What is in doubt about this hull. `versions.caveats()` holds for every hull."""
         return vessels.caveats_of(self.vessels)
 
-    def verdict(self, *, has_leads: bool = False) -> Verdict:
-        return verdict(self.listings, has_leads=has_leads, is_checked=self.versions.can_clear)
+    def verdict(self, leads: Sequence[Brief] = (), *, is_tied: bool = False) -> Verdict:
+        return verdict(self.listings, leads, is_tied=is_tied, is_checked=self.versions.can_clear)
 
 
-def verdict(listings: Sequence[Brief], *, has_leads: bool, is_checked: bool) -> Verdict:
-    """Whether a hull is listed. `not listed` is said only when it has really been checked."""
-    if listings:
-        return _VERDICTS[listings[0]["state"]]
-    if has_leads:
+def verdict(
+    listings: Sequence[Brief], leads: Sequence[Brief], *, is_tied: bool, is_checked: bool
+) -> Verdict:
+    """Whether a hull is listed. It `is_tied` if a party links it to a listing in force.
+
+    `not listed` is said only when it has really been checked.
+    """
+    own = _VERDICTS[listings[0]["state"]] if listings else None
+    # A listing that has ended must not hide a lead to one in force.
+    if own != LISTED and (is_tied or any(lead["in_force"] or not own for lead in leads)):
         return LEAD
+    if own:
+        return own
     return NOT_LISTED if is_checked else UNKNOWN
 
 

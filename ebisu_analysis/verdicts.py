@@ -36,7 +36,7 @@ class Judged:
 
     @property
     def verdict(self) -> Verdict:
-        return self.standing.verdict(has_leads=bool(self.leads) or has_alarm(self.party_leads))
+        return self.standing.verdict(self.leads, is_tied=has_alarm(self.party_leads))
 
 
 class Judge:

@@ -32,7 +32,9 @@ class Lists:
 
     def load(self, source, day, *rows):
         """Another vessel keeps each version from being empty."""
-        result = self.project.load([*rows, row(9)], day, "--force", source=source)
+        result = self.project.load(
+            [*rows, row(9, Owner="Other Boats")], day, "--force", source=source
+        )
         assert result["status"] in ("imported", "unchanged")
 
     def hull(self):
@@ -225,3 +227,17 @@ def test_a_cell_that_cannot_be_read_ends_an_authorisation_but_not_a_listing(list
     exported = {v["source"]: v["in_force"] for v in lists.project.vessels() if v["name"] == "ALFA"}
     assert exported == {"iuu": True, "register": False}
     assert lists.on("2025-07-01")["authorised"] == []
+
+
+@pytest.mark.parametrize("tie", [{"Call sign": "EA000", "Owner": ""}, {}], ids=["sign", "owner"])
+@pytest.mark.parametrize(
+    ("status", "verdict"), [("", "unconfirmed lead"), ("delisted", "formerly listed")]
+)
+def test_an_ended_listing_does_not_hide_a_lead_to_one_in_force(lists, tie, status, verdict):
+    lists.load("register", "2025-01-01", row())
+    lists.load("iuu", "2025-01-01", row(Status="delisted"))
+    lists.load("sanctions", "2025-01-01", row(1, Status=status, **tie))
+    answer = lists.on("2025-01-01")
+    assert answer["leads"] or answer["party_leads"]
+    assert (lists.hull()["listed"], answer["listed"]) == (verdict, verdict)
+    assert [listing["source"] for listing in answer["listed_on"]] == ["iuu"]
