@@ -98,7 +98,8 @@ def _identify(row: Marks, near: set[str], known: Mapping[str, Marks]) -> Identif
     if best:
         return Identified(UNIDENTIFIED, None, candidates, problems=[f"it fits {_some(others)}"])
     is_whole = row.names and row.flags and any(code.kind == "call sign" for code in row.codes)
-    problems = ["no hull fits it well enough: it needs a valid IMO number"]
+    needed = "a valid IMO number" + ", or name, flag and call sign" * (not is_whole)
+    problems = [f"no hull fits it well enough: it needs {needed}"]
     problems += ["more hulls are like it than its candidates"] * (len(ranked) > leads.MOST)
     return Identified(NOT_FOUND if is_whole else UNIDENTIFIED, None, candidates, problems=problems)
 

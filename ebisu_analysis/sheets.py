@@ -166,5 +166,6 @@ def _cell(value: object) -> object:
     if not isinstance(value, (list, dict)):
         return value
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "; ".join(value) or None
+        are_sentences = all(item.endswith(".") for item in value)
+        return (" " if are_sentences else "; ").join(value) or None
     return to_json(value)

@@ -29,7 +29,7 @@ from ebisu_core.errors import ConfigError
 )
 @pass_app
 def serve(app: App, host: str, port: int, names: tuple[str, ...], edit: bool | None) -> None:
-    """Browse, screen a list and keep notes in a web view, with a JSON API."""
+    """Browse, screen and keep notes in a web view, with a JSON API."""
     if not all(map(find_spec, ("fastapi", "python_multipart", "uvicorn"))):
         raise ConfigError("`serve` needs the web extra: in Ebisu's folder, pip install '.[web]'")
     from ebisu_analysis.web import server

@@ -63,7 +63,7 @@ def rebuild(app: App, source: str | None, as_json: bool) -> None:
 @json_option
 @pass_app
 def reread(app: App, source: str | None, as_json: bool) -> None:
-    """Parse the kept files again, after a change to how they are read."""
+    """Parse the kept files again, after a change to their reading."""
 
     def one(name: str) -> tuple[bool, str]:
         counts = app.ebisu.reread(name)

@@ -4,6 +4,7 @@ import io
 import pytest
 from xlsxwriter import Workbook
 
+from ebisu_analysis import sheets
 from ebisu_core import read_table
 from support import edit, fleet, imo, without
 
@@ -257,3 +258,14 @@ def test_the_answers_never_overwrite_the_question(lite):
 def test_without_a_baddie_list_nothing_is_cleared(lite, screen):
     assert screen(lite, f",{imo(0)},,")[0]["listed"] == "unknown"
     assert "No BADDIE list" in lite.cli("screen").stderr
+
+
+def test_a_row_that_says_too_little_is_told_what_would_identify_it(waters, screen):
+    [answer] = screen(waters, "NOBODY KNOWS,,,")
+    assert "IMO number, or name, flag and call sign" in answer["problems"][0]
+
+
+def test_sentences_in_one_cell_follow_each_other_as_prose():
+    lines = [{"caveats": ["It is old.", "It failed."], "reasons": ["renamed", "reflagged"]}]
+    table = sheets.frame(lines, ["caveats", "reasons"])
+    assert table.row(0) == ("It is old. It failed.", "renamed; reflagged")

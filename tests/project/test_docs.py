@@ -21,6 +21,7 @@ def anchors(page):
 def test_a_command_has_help_and_its_reference_names_each_option(name):
     command = cli.get_command(CONTEXT, name)
     assert command.help
+    assert not command.get_short_help_str(62).endswith("...")
     reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     usage = "".join(re.findall(rf"^\| (`{name}(?: [^`]*)?`) \|", reference, re.MULTILINE))
     assert usage
