@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Final
+from typing import Literal
 
 import polars as pl
 
 from ebisu_core import CellReader, Source
 
-_ORDERS: Final = ("dmy", "mdy")
+_ORDERS: tuple[Literal["dmy", "mdy"], ...] = ("dmy", "mdy")
 
 
 def with_last_days(
