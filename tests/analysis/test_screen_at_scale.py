@@ -20,6 +20,7 @@ from ebisu_analysis import (
 )
 from ebisu_analysis.archive import Archive
 from ebisu_analysis.versions import Versions
+from ebisu_core import background
 from ebisu_core.store.database import Database
 from support import TABLE, as_csv, imo, vessel
 
@@ -173,7 +174,7 @@ def test_rows_that_differ_only_in_an_unread_column_may_differ_in_their_leads(lit
 @pytest.fixture
 def in_two_processes(monkeypatch):
     """Gives the answers to a list of four parts, and the number of parts that were read here."""
-    monkeypatch.setattr(long_lists, "_cores", lambda: 2)
+    monkeypatch.setattr(background, "cores", lambda: 2)
     rows = [{"IMO": imo(number)} for number in (3, 900, 1, 0, 2, 3, 5, 4, 6)]
     whole = fleet_file.read(as_csv(rows).encode())
     read_here, part = [], fleet_file.FleetFile.part
