@@ -90,7 +90,8 @@ class Replay:
         connection, block, rewritten = self.connection, self.ledger.block, self.ledger.rewritten
         if touched := Touched.by_replay(block, moment, stored, wanted) if moment else None:
             theirs = wanted.filter(pl.col("vessel_id").is_in(touched.vessel_ids.implode()))
-            numbered = theirs.join(self.keys.select("report_id", "imo"), on="report_id")
+            places = self.keys["report_id"].search_sorted(theirs["report_id"])
+            numbered = theirs.with_columns(self.keys["imo"].gather(places))
             rewritten["hulls"] += membership.update(connection, touched, numbered)
         else:
             rewritten["hulls"] += membership.rebuild(connection, block)

@@ -49,7 +49,7 @@ class WeighedPair(NamedTuple):
 def shared_values(
     connection: Connection, report_ids: pl.Series | None, having: str = _ONE_LACKS_AN_IMO
 ) -> pl.DataFrame:
-    """Who has borne the values of these reports, or of all, that another report has too.
+    """Who has borne the values of these reports, or of all, that another vessel has too.
 
     A row per value and vessel, with when it bore it, and the most `bearers` in any one source.
     """
@@ -141,10 +141,12 @@ def _bearers(column: str, chosen: str | None, having: str) -> str:
         FROM {{0}} t WHERE t.{column} IN (SELECT value FROM sought)"""
     )
     return f"""
-        WITH sought (value) AS ({values}), borne AS ({reports})
-        SELECT '{column}', b.value, b.imo, p.vessel_id, p.since, p.until
-        FROM borne b CROSS JOIN report_spans p WHERE p.report_id = b.report_id AND b.value IN (
-            SELECT value FROM borne GROUP BY value HAVING count(*) > 1 AND {having})"""
+        WITH sought (value) AS ({values}), borne AS ({reports}), spans AS (
+            SELECT b.value, b.imo, p.vessel_id, p.since, p.until
+            FROM borne b CROSS JOIN report_spans p WHERE p.report_id = b.report_id AND b.value IN (
+                SELECT value FROM borne GROUP BY value HAVING count(*) > 1 AND {having}))
+        SELECT '{column}', value, imo, vessel_id, since, until FROM spans WHERE value IN (
+            SELECT value FROM spans GROUP BY value HAVING min(vessel_id) <> max(vessel_id))"""
 
 
 def _pairs(shared: pl.DataFrame, *conditions: pl.Expr) -> pl.DataFrame:

@@ -43,7 +43,7 @@ def regroup(
     sure = _reached(sure, pl.concat([vessel_ids, moved]))
     tied = pl.concat([moved, ends(sure)]).unique()
     vessel_ids = pl.concat([vessel_ids, tied]).unique().alias("vessel_id")
-    numbered = imos_of(connection, vessel_ids, in_hand).sort("vessel_id", "imo")
+    numbered = imos_of(connection, vessel_ids, in_hand)
     numbered = numbered.with_columns(last=hull_facts.last_imo(numbered))
 
     # Most vessels are tied to no other, and their IMO number or their own id is all it takes.
@@ -74,7 +74,9 @@ def imos_of(
         condition, values = bulk.holds(connection, others)
         sql = f"SELECT p.vessel_id, f.imo, p.since FROM {_SPANS} WHERE {condition}"
         spans = pl.concat([spans, bulk.query(connection, sql, _NUMBERED, **values)])
-    return spans.group_by("vessel_id", "imo").agg(pl.max("since"))
+    in_order = spans.sort("vessel_id", "imo", "since")
+    is_last = (pl.col(name).ne_missing(pl.col(name).shift(-1)) for name in ("vessel_id", "imo"))
+    return in_order.filter(pl.any_horizontal(is_last))
 
 
 def around(connection: Connection, sides: Iterable[str]) -> pl.Series:
