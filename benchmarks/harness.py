@@ -29,7 +29,10 @@ Timings = Iterator[tuple[str, float]]
 _METER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.call(sys.argv[1:])
+try:
+    code = subprocess.call(sys.argv[2:], timeout=float(sys.argv[1]))
+except subprocess.TimeoutExpired:
+    sys.exit(124)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(time.perf_counter() - start, peak, file=sys.stderr)
 sys.exit(code)
@@ -47,23 +50,26 @@ class Timed:
         return json.loads(self.output)
 
 
-def timed(*command: object, site: Path | None = None) -> Timed:
+def timed(*command: object, site: Path | None = None, limit: float = 3600) -> Timed:
     """Runs a command to its end. The peak memory is that of its largest process."""
     os.sync()  # Or it would wait for what the command before it wrote.
     done = subprocess.run(
-        [sys.executable, "-c", _METER, *map(str, command)],
+        [sys.executable, "-c", _METER, str(limit), *map(str, command)],
         env=os.environ | {"PYTHONPATH": str(site or ""), "RUNTIME__DLTHUB_TELEMETRY": "false"},
         capture_output=True,
         text=True,
     )
+    if done.returncode == 124:
+        raise TimeoutError(command)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     seconds, peak = map(float, done.stderr.split()[-2:])
     return Timed(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)
 
 
-def ebisu(project: Any, *arguments: object) -> Timed:
-    return timed(project.program, "--config", project.config, *arguments, site=project.site)
+def ebisu(project: Any, *arguments: object, limit: float = 3600) -> Timed:
+    command = (project.program, "--config", project.config, *arguments)
+    return timed(*command, site=project.site, limit=limit)
 
 
 @contextmanager

@@ -43,7 +43,11 @@ def report(bench: Bench, registries: Path) -> None:
 
 def _measure(project: Any, cases: Iterator[Case], found: dict[str, list[str]]) -> None:
     for title, arguments in cases:
-        run = ebisu(project, "screen", *arguments)
+        try:
+            run = ebisu(project, "screen", *arguments, limit=60)
+        except TimeoutError:
+            found[title] += ["over 60", "", ""]
+            continue
         size = Path(str(arguments[-1])).stat().st_size if "-o" in arguments else len(run.output)
         found[title] += [f"{run.seconds:.2f}", f"{run.peak_mb:.0f}", f"{size / 1e6:.2f}"]
 

@@ -134,7 +134,9 @@ class Ebisu:
             n for n in names if n not in skipped and (not category or stated[n] in (None, category))
         ]
         with self._readers(wanted, warm=not due) as readers:
-            job = self._job(due=due, category=category)
+            from ebisu_core.ledger.arrivals import Request
+
+            job = self._job(request=Request(postpones_findings=True), due=due, category=category)
             job.run(readers)
         # Only its plugin may know a source's category, and a skipped source's is never loaded.
         results = [*([] if category else skipped.values()), *job.results]

@@ -155,4 +155,5 @@ class Pipeline:
     def ledger(self) -> AbstractContextManager[Ledger]:
         from ebisu_core.ledger import Ledger
 
-        return Ledger.open(self.database, self.reader, keep=not self.request.dry_run)
+        keep, postpones = not self.request.dry_run, self.request.postpones_findings
+        return Ledger.open(self.database, self.reader, keep=keep, postpones_findings=postpones)

@@ -31,7 +31,7 @@ log = logging.getLogger("ebisu")
 
 
 class Ledger:
-    def __init__(self, session: Session, reader: Reader) -> None:
+    def __init__(self, session: Session, reader: Reader, postpones_findings: bool) -> None:
         self.session = session
         self.connection = session.connection()
         self.reader, self.profile = reader, reader.profile
@@ -42,19 +42,27 @@ class Ledger:
         #: How many rows this ledger has had to change, by what they hold.
         self.rewritten: Counter[str] = Counter()
         self.rebuilt = False
+        self.postpones_findings = postpones_findings
         #: Its reports' keys, once `keys.load` has read them; and its spans, after a replay.
         self.keys: pl.DataFrame | None = None
         self.spans: pl.DataFrame
 
     @classmethod
     @contextmanager
-    def open(cls, database: Database, reader: Reader, *, keep: bool = True) -> Iterator[Ledger]:
+    def open(
+        cls,
+        database: Database,
+        reader: Reader,
+        *,
+        keep: bool = True,
+        postpones_findings: bool = False,
+    ) -> Iterator[Ledger]:
         """Locks the source, and first rebuilds its history if the rules have changed.
 
         Leaving the block commits, unless it raises or `keep` is false.
         """
         with database.writing(f"source {reader.profile.source.name}", keep=keep) as session:
-            ledger = cls(session, reader)
+            ledger = cls(session, reader, postpones_findings)
             if ledger.row.rules_hash != reader.profile.rules_hash:
                 ledger.rebuild()
             yield ledger

@@ -23,6 +23,8 @@ class Request:
     dry_run: bool = False
     #: The file was named by hand, so it comes back even if it was withdrawn.
     named: bool = False
+    #: Other sources may follow, so the findings are derived whole only once, after them all.
+    postpones_findings: bool = False
 
 
 @dataclass(frozen=True)

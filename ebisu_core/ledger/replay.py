@@ -95,7 +95,8 @@ class Replay:
             rewritten["hulls"] += membership.update(connection, touched, numbered)
         else:
             rewritten["hulls"] += membership.rebuild(connection, block)
-        rewritten["findings"] += upkeep.after_replay(connection, touched)
+        postpones = self.ledger.postpones_findings
+        rewritten["findings"] += upkeep.after_replay(connection, touched, postpones=postpones)
 
     def _batch(
         self, timeline: Timeline, record: Record, previous: Record | None, earlier: list[Batch]

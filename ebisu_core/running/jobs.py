@@ -44,6 +44,19 @@ class Job:
             turns.Task(self._source(name, reader, named), reader.is_slow)
             for name, reader in readers.items()
         )
+        # A result's notices say if its source was rebuilt.
+        has_replayed = any(r.status == "imported" or r.notices for r in self.results)
+        if self.request.postpones_findings and has_replayed:
+            self._settle_findings()
+
+    def _settle_findings(self) -> None:
+        from ebisu_core.queries.findings import upkeep
+
+        try:
+            with self.database.writing() as session:
+                upkeep.settle(session.connection())
+        except (EbisuError, OSError) as error:
+            log.warning("some answers will be slower until the next import: %s", error)
 
     async def _source(self, name: str, reader: Reader, named: File | None) -> None:
         started, pause = self.clock(), 0.0

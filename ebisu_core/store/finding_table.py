@@ -26,3 +26,7 @@ def read(connection: Connection, name: str) -> bytes | None:
 def write(connection: Connection, name: str, content: bytes) -> None:
     connection.execute(delete(_TABLE).where(_TABLE.c.name == name))
     connection.execute(insert(_TABLE).values(name=name, content=content))
+
+
+def clear(connection: Connection) -> None:
+    connection.execute(delete(_TABLE))

@@ -5,8 +5,10 @@ from collections import Counter
 
 import pytest
 
+from ebisu_core import Ebisu
 from ebisu_core.queries.findings import upkeep
 from support import TABLE, edit, fleet, imo, vessel
+from support.unattended import drop
 
 DAYS = ["2025-01-01", "2025-02-01", "2025-03-01"]
 BOATS = 7
@@ -124,3 +126,22 @@ def test_verify_reports_a_damaged_finding_and_rebuild_mends_it(project, large):
 def test_a_small_database_stores_no_findings(lite):
     lite.load(fleet(2), DAYS[0])
     assert lite.sql("SELECT * FROM findings") == []
+
+
+def test_run_all_derives_the_findings_once_and_answers_are_right_meanwhile(
+    project, large, monkeypatch
+):
+    project.load(fleet(3), DAYS[0])
+    monkeypatch.setattr(upkeep, "_MOST_TOUCHED", 0)
+    for source in "bc":
+        drop(project, source, edit(fleet(3), "ALFA", Flag="PAN"), DAYS[0])
+    meanwhile = []
+
+    def look(_ebisu, _result):
+        meanwhile.append((project.sql("SELECT * FROM findings"), len(project.json("conflicts"))))
+
+    with monkeypatch.context() as patch, Ebisu(project.config) as ebisu:
+        patch.setattr(Ebisu, "_after_import", look)
+        ebisu.run_all()
+    assert meanwhile == [([], 1), ([], 1)]
+    assert_as_derived(project)

@@ -22,17 +22,31 @@ MOST_VESSELS, MOST_OTHERS = 150_000, 20_000
 _MOST_TOUCHED = 50_000
 
 
-def after_replay(connection: Connection, touched: Touched | None) -> int:
-    """After the hulls, and with None after a rebuild. Gives how many findings it has changed."""
+def after_replay(connection: Connection, touched: Touched | None, *, postpones: bool) -> int:
+    """After the hulls, and with None after a rebuild. Gives how many findings it has changed.
+
+    A caller that `postpones` will `settle` later. So findings that would have to be derived whole
+    are dropped instead, and until then readers derive what they need.
+    """
     dialect_of(connection).lock(connection, membership.LOCK)
-    if not _are_stored(connection):
-        if _is_large(connection):
-            _save(connection, {}, derivation.whole(connection))
-        return 0
-    before = _load(connection)
-    if touched and len(touched.report_ids) <= _MOST_TOUCHED:
+    are_stored = _are_stored(connection)
+    if are_stored and touched and len(touched.report_ids) <= _MOST_TOUCHED:
+        before = _load(connection)
         return _save(connection, before, derivation.updated(connection, before, touched))
-    return _save(connection, before, derivation.whole(connection))
+    if postpones:
+        finding_table.clear(connection)
+    elif are_stored:
+        return _save(connection, _load(connection), derivation.whole(connection))
+    else:
+        settle(connection)
+    return 0
+
+
+def settle(connection: Connection) -> None:
+    """Stores the findings of a large database that has none."""
+    dialect_of(connection).lock(connection, membership.LOCK)
+    if not _are_stored(connection) and _is_large(connection):
+        _save(connection, {}, derivation.whole(connection))
 
 
 def after_ruling(connection: Connection) -> None:
