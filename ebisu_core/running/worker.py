@@ -51,9 +51,11 @@ class Worker:
             self.receive(seconds)
 
     def send(self, order: Order) -> None:
-        with suppress(OSError):  # It has ended, as `receive` will say.
-            pickle.dump(order, self._orders)
-            self._orders.flush()
+        """If it has ended, `receive` will say so."""
+        if not self.has_ended:
+            with suppress(OSError):
+                pickle.dump(order, self._orders)
+                self._orders.flush()
 
     def receive(self, seconds: float) -> Parcel:
         """Raises what the order did; or TimeoutError; or EOFError if the worker has ended."""
@@ -77,7 +79,10 @@ class Worker:
                 self._exit_code = self._process.wait()
                 self.has_ended = True
                 self._answers.put(None)
-                self._relay.join(1) if self._relay.ident else os.close(self._events)
+                if self._relay.ident:
+                    self._relay.join(1)
+                else:
+                    os.close(self._events)
                 with suppress(OSError):
                     self._orders.close()
             return self._exit_code

@@ -88,6 +88,16 @@ def test_a_file_that_kills_its_worker_keeps_no_later_file_out(lite):
     assert statuses(lite.json("run-all", exit_code=1)) == [("a", "failed"), ("a", "imported")]
 
 
+def test_a_fetch_ends_with_the_worker_that_one_of_its_files_has_killed(lite):
+    fetch = in_hook("fetch", "yield from (File(f'{n}.csv', b'Id,Name') for n in 'ab')")
+    lite.configure({"a": plugin(lite, "fragile", fetch + in_hook("parse", "os._exit(5)"))})
+    results = lite.json("run-all", exit_code=1)
+    assert [(r["file"], "exit code 5" in r["message"]) for r in results] == [
+        ("a.csv", True),
+        (None, True),
+    ]
+
+
 def test_a_fetch_that_hangs_is_stopped(lite):
     entry = plugin(lite, "stuck", in_hook("fetch", "time.sleep(600)")) | {"timeout": "0.5s"}
     lite.configure({"a": entry})
