@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 
 from ebisu_analysis import hull_risk
 from ebisu_analysis.hull_risk import Risk
-from ebisu_analysis.parts import in_parts as in_parts
 from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Verdict
 from ebisu_analysis.verdicts import Judge, Judged

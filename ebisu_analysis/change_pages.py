@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from ebisu_analysis.paging import Page, Paging
 from ebisu_core.queries.changes import CitedChange, with_evidence
 from ebisu_core.queries.typed import Day, grouped, joined, rows, where
+from ebisu_core.slicing import in_parts
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.vessels.risk import HIGH
 
@@ -79,9 +80,8 @@ def newest_in_parts(connection: Connection, wanted: Filter) -> Iterator[list[Cit
     """All the same changes, without holding them all. The first part is empty."""
     yield []
     for batch_ids, held in _counted_dates(connection, wanted):
-        ids = _riskiest(connection, wanted, batch_ids, held)
-        for start in range(0, len(ids), _PART):
-            yield _in_order(connection, ids[start : start + _PART])
+        for part in in_parts(_riskiest(connection, wanted, batch_ids, held), _PART):
+            yield _in_order(connection, part)
 
 
 def _counted_dates(connection: Connection, wanted: Filter) -> list[tuple[list[int], int]]:

@@ -8,7 +8,7 @@ from typing import TypedDict
 from sqlalchemy import Connection
 
 from ebisu_analysis import news, party_leads, vessels
-from ebisu_analysis.assessments import Assessment, Assessor, in_parts
+from ebisu_analysis.assessments import Assessment, Assessor
 from ebisu_analysis.coverage import Compared, Coverage
 from ebisu_analysis.sieve import Sieve
 from ebisu_analysis.standing import LEAD, LISTED
@@ -19,6 +19,7 @@ from ebisu_core.queries import changes, hulls
 from ebisu_core.queries.changes import Change, CitedChange
 from ebisu_core.queries.typed import Day, distinct, grouped, only, rows_for
 from ebisu_core.queries.watched import watched_ids
+from ebisu_core.slicing import in_parts
 from ebisu_core.text import count
 
 #: Gravest first. A hull comes once, under the first that fits it.

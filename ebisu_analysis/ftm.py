@@ -10,13 +10,14 @@ import polars as pl
 import pycountry
 
 from ebisu_analysis import parties, reports, standing
-from ebisu_analysis.assessments import Assessment, Assessor, hull_ids_of, in_parts
+from ebisu_analysis.assessments import Assessment, Assessor, hull_ids_of
 from ebisu_analysis.parties import Named
 from ebisu_analysis.reports import Period, Report
 from ebisu_analysis.vessels import LATER, Vessel
 from ebisu_core.cli.output import as_text
 from ebisu_core.queries.hulls import is_imo
 from ebisu_core.queries.typed import distinct, grouped
+from ebisu_core.slicing import in_parts
 from ebisu_core.vessels.fao import spelt_out
 
 #: Other roles become an UnknownLink, since an operator or a charterer owns nothing.

@@ -7,6 +7,8 @@ from typing import TypedDict
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_core.history.pairing import occurs_in
+from ebisu_core.history.timeline import standing_at
 from ebisu_core.queries import batches
 from ebisu_core.queries.findings import shared_imos
 from ebisu_core.queries.typed import Day, grouped, rows
@@ -89,21 +91,14 @@ def _compared(
     batch: batches.Batch, spans: pl.DataFrame, origins: Mapping[int, str]
 ) -> pl.DataFrame:
     """Its hulls that other origins had on its data date, and whether one had their identity."""
-
-    def standing(moment: int) -> pl.Expr:
-        return (pl.col("since") <= moment) & (pl.col("until") > moment).fill_null(True)
-
     others = [key for key, origin in origins.items() if origin != origins[batch["source_id"]]]
-    ours = spans.filter(source_id=batch["source_id"]).filter(standing(batch["moment"]))
-    theirs = spans.filter(_is_among("imo", ours)).filter(
-        pl.col("source_id").is_in(others), standing(end_of(date.fromisoformat(batch["data_date"])))
+    ours = spans.filter(source_id=batch["source_id"]).filter(standing_at(batch["moment"]))
+    theirs = spans.filter(occurs_in("imo", ours)).filter(
+        pl.col("source_id").is_in(others),
+        standing_at(end_of(date.fromisoformat(batch["data_date"]))),
     )
-    judged = ours.with_columns(agrees=_is_among("identity", theirs))
-    return judged.filter(_is_among("imo", theirs)).sort("agrees").unique("imo", keep="last")
-
-
-def _is_among(column: str, spans: pl.DataFrame) -> pl.Expr:
-    return pl.col(column).is_in(spans[column].implode())
+    judged = ours.with_columns(agrees=occurs_in("identity", theirs))
+    return judged.filter(occurs_in("imo", theirs)).sort("agrees").unique("imo", keep="last")
 
 
 def _share(part: int, whole: int) -> float | None:

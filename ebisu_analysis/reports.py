@@ -8,10 +8,10 @@ from typing import Literal, NotRequired, TypedDict, cast
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis.parts import in_parts
 from ebisu_analysis.spans import Span
 from ebisu_analysis.versions import Categorised, Versions
 from ebisu_core.queries.typed import Day, grouped, only, rows_for, stream
+from ebisu_core.slicing import in_parts
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.in_force import (
     in_force,

@@ -10,7 +10,6 @@ from ebisu_analysis.conflicts import Described
 from ebisu_analysis.fleet_check import Answer
 from ebisu_analysis.fleet_file import FleetFile
 from ebisu_analysis.leads import Lead
-from ebisu_analysis.parts import in_parts
 from ebisu_analysis.reports import EVIDENCE
 from ebisu_analysis.screening import Hit, PartyHit
 from ebisu_analysis.versions import Versions
@@ -18,6 +17,7 @@ from ebisu_analysis.vessels import Brief
 from ebisu_core import Format
 from ebisu_core.queries import formats
 from ebisu_core.queries.typed import distinct
+from ebisu_core.slicing import in_parts
 from ebisu_core.text import ROW
 from ebisu_core.vessels.distinct import to_json
 

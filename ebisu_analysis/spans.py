@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection, bindparam, text
 
-from ebisu_analysis.parts import in_parts
 from ebisu_analysis.versions import Versions
+from ebisu_core.slicing import in_parts
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_tables import member_of
 from ebisu_core.store.in_force import proven_since

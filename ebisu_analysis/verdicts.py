@@ -11,11 +11,11 @@ from ebisu_analysis.archive import Archive
 from ebisu_analysis.leads import Lead
 from ebisu_analysis.matcher import Listed
 from ebisu_analysis.parties import Named
-from ebisu_analysis.parts import in_parts
 from ebisu_analysis.party_leads import Listings, PartyLead, has_alarm
 from ebisu_analysis.reports import Report
 from ebisu_analysis.standing import Standing, Verdict
 from ebisu_analysis.versions import Versions
+from ebisu_core.slicing import in_parts
 
 WORST_FIRST: Final[tuple[Verdict, ...]] = (
     *("listed", "unconfirmed lead", "formerly listed", "on a later list"),

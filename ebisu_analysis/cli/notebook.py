@@ -56,11 +56,11 @@ def note(
         raise ConfigError("--untag needs the vessel, as in `ebisu note IMO --untag TAG`")
     about = _subject(app, query)
     if remove is not None:
-        with app.writing("the notebook") as connection:
+        with app.ebisu.database.editing("the notebook") as connection:
             notes.remove(connection, remove)
         say(f"Removed note {remove}.", err=True)
     if about and (text or tags or untags):
-        with app.writing("the notebook") as connection:
+        with app.ebisu.database.editing("the notebook") as connection:
             notes.write(connection, about, text, tags, untags)
     with app.reading() as connection:
         found = notebook.page(connection, about, tags=() if about else tags).items
@@ -91,7 +91,7 @@ def watch(
         _watch_party(app, query, reason, remove=remove, as_json=as_json)
         return
     if about := _subject(app, query):
-        with app.writing("the notebook") as connection:
+        with app.ebisu.database.editing("the notebook") as connection:
             if remove:
                 notes.unwatch(connection, about)
             else:
@@ -117,7 +117,7 @@ def _watch_party(
     from ebisu_analysis import notes
 
     if name is not None:
-        with app.writing("the notebook") as connection:
+        with app.ebisu.database.editing("the notebook") as connection:
             if remove:
                 notes.unwatch_party(connection, name)
             else:

@@ -115,7 +115,7 @@ def list_rulings(app: App, remove: int | None, as_json: bool) -> None:
     with app.reading() as connection:
         found = rulings.made(connection)
     if remove:
-        with app.writing(LOCK) as connection:
+        with app.ebisu.database.editing(LOCK) as connection:
             rulings.withdraw(connection, remove)
             found = rulings.made(connection)
         say(f"Took back ruling {remove}.", err=True)
@@ -131,7 +131,7 @@ def _rule(
 
     with app.reading() as connection:
         before = set(hulls.hulls_of(connection, [one, other]).values())
-    with app.writing(LOCK) as connection:
+    with app.ebisu.database.editing(LOCK) as connection:
         ruled = rulings.rule(connection, one, other, reason, is_same=is_same)
     if as_json:
         print_json(ruled)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ebisu_analysis.cli import tables
 from ebisu_analysis.cli.pages import say_place
-from ebisu_analysis.parts import in_parts
 from ebisu_core.cli.output import MOST_ROWS, Columns, print_table, say
 from ebisu_core.cli.tables import risk
+from ebisu_core.slicing import in_parts
 from ebisu_core.text import count
 
 if TYPE_CHECKING:

@@ -35,56 +35,56 @@ router = APIRouter(include_in_schema=False, dependencies=[Depends(_allowed)])
 
 @router.post("/notes")
 def add_note(site: TheSite, about: About, text: Text) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.write(connection, about, text.replace("\r\n", "\n"))
     return _to_notebook_of(about)
 
 
 @router.post("/notes/{note_id}/remove")
 def remove_note(site: TheSite, about: About, note_id: Number) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.remove(connection, note_id)
     return _to_notebook_of(about)
 
 
 @router.post("/tags")
 def add_tag(site: TheSite, about: About, tag: Text) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.write(connection, about, tags=[tag])
     return _to_notebook_of(about)
 
 
 @router.post("/tags/remove")
 def remove_tag(site: TheSite, about: About, tag: Text) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.write(connection, about, untags=[tag])
     return _to_notebook_of(about)
 
 
 @router.post("/watches")
 def watch(site: TheSite, about: About, reason: Text = "") -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.watch(connection, about, reason.strip() or None)
     return _to_notebook_of(about)
 
 
 @router.post("/watches/remove")
 def unwatch(site: TheSite, about: About) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.unwatch(connection, about)
     return _to_notebook_of(about)
 
 
 @router.post("/party-watches")
 def watch_party(site: TheSite, name: Text, reason: Text = "") -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.watch_party(connection, name, reason.strip() or None)
     return RedirectResponse(address("/owner", name=name), 303)
 
 
 @router.post("/party-watches/remove")
 def unwatch_party(site: TheSite, name: Text) -> Response:
-    with site.writing(_NOTEBOOK) as connection:
+    with site.database.editing(_NOTEBOOK) as connection:
         notes.unwatch_party(connection, name)
     return RedirectResponse(address("/owner", name=name), 303)
 
@@ -98,7 +98,7 @@ def rule(
     reason: Text = "",
 ) -> Response:
     """The query is that of the review's page, to which this leads back."""
-    with site.writing(membership.LOCK) as connection:
+    with site.database.editing(membership.LOCK) as connection:
         ruled = rulings.rule(connection, *sides, reason.strip() or None, is_same=is_same)
     page = request.query_params.get("page")
     return RedirectResponse(link_from(request, "/review", page=page, ruled=ruled["ruling_id"]), 303)
@@ -106,7 +106,7 @@ def rule(
 
 @router.post("/rulings/{ruling_id}/remove")
 def withdraw(site: TheSite, ruling_id: Number) -> Response:
-    with site.writing(membership.LOCK) as connection:
+    with site.database.editing(membership.LOCK) as connection:
         rulings.withdraw(connection, ruling_id)
     return RedirectResponse("/rulings", 303)
 

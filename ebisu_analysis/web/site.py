@@ -1,10 +1,9 @@
 """What every request shares: the project, and the answers that the database does not store."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from pathlib import Path
 from threading import Lock
 from typing import TypedDict, TypeVar, cast
 
@@ -18,9 +17,9 @@ from ebisu_analysis.standing import Verdict
 from ebisu_analysis.versions import Versions, fingerprint
 from ebisu_core.api import Ebisu
 from ebisu_core.config import load_config
+from ebisu_core.config.loader import edition
 from ebisu_core.errors import EbisuError
 from ebisu_core.queries import status
-from ebisu_core.store.dialects import waiting
 
 Answer = TypeVar("Answer")
 
@@ -44,7 +43,7 @@ class Site:
         #: Why sources.yaml, as it is now, is not in use.
         self.settings_fault: str | None = None
         self.config, self.database = ebisu.config, ebisu.database
-        self._edition = _edition(self.config.path)
+        self._edition = edition(self.config.path)
         self._lock = Lock()
         self._history: Hashable = None
         self._slots: dict[Hashable, _Slot] = {}
@@ -57,12 +56,6 @@ class Site:
             for source in sources:
                 status.check_source(connection, source, self.config.sources)
             yield connection
-
-    @contextmanager
-    def writing(self, lock: str) -> Iterator[Connection]:
-        """A transaction for an edit, which does not outwait a long import."""
-        with self.database.writing(lock, patience=waiting.SHORT) as session:
-            yield session.connection()
 
     def verdicts(self, connection: Connection, found: Iterable[_OfHull]) -> dict[str, Verdict]:
         hull_ids = {row["hull_id"] for row in found}
@@ -98,7 +91,7 @@ class Site:
     def _follow_settings(self) -> None:
         """Takes up an edit of sources.yaml, but for its database."""
         with self._lock:
-            if (now := _edition(self.config.path)) != self._edition:
+            if (now := edition(self.config.path)) != self._edition:
                 self._edition, self._history = now, None
                 try:
                     self.config, self.settings_fault = load_config(self.config.path), None
@@ -123,9 +116,3 @@ class Site:
             if slot.answer is None:
                 slot.answer = find()
             return cast(Answer, slot.answer)
-
-
-def _edition(path: Path) -> bytes | None:
-    with suppress(OSError):
-        return path.read_bytes()
-    return None

@@ -49,14 +49,6 @@ class App:
             status.check_source(connection, source, config.sources)
             yield connection
 
-    @contextmanager
-    def writing(self, lock: str) -> Iterator[Connection]:
-        """A transaction for an edit that someone typed, which does not outwait a long import."""
-        from ebisu_core.store.dialects import waiting
-
-        with self.ebisu.database.writing(lock, patience=waiting.SHORT) as session:
-            yield session.connection()
-
     def check_output(self, path: Path, *inputs: Path | None) -> None:
         """Refuses a path that cannot be written, or is a project file or one of `inputs`."""
         needed = [self.ebisu.config.path, *filter(None, inputs)]

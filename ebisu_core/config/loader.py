@@ -129,3 +129,11 @@ def _likely_key(place: Place) -> str:
 
 def _regex(where: str) -> str:
     return re.escape(where).replace("NAME", "[^.]*")
+
+
+def edition(path: Path) -> bytes | None:
+    """What differs after any edit of the file. None if it cannot be read."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None

@@ -1,12 +1,12 @@
 """Changes as a flat table, to hand on. So it withholds the values of personal fields."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_core.queries.changes import Change, CitedChange, with_evidence
+from ebisu_core.slicing import in_parts
 from ebisu_core.vessels.distinct import to_json
 from ebisu_core.vessels.personal import WITHHELD, is_personal
 
@@ -30,8 +30,7 @@ def frame(changes: Iterable[CitedChange]) -> pl.DataFrame:
 def frames(connection: Connection, changes: Iterable[Change]) -> Iterator[pl.DataFrame]:
     """In their order, with the file and row of each. The first frame is empty."""
     yield frame([])
-    ids = (change["change_id"] for change in changes)
-    while part := list(islice(ids, _PART)):
+    for part in in_parts((change["change_id"] for change in changes), _PART):
         cited = with_evidence(connection, part)
         yield frame(cited[change_id] for change_id in part)
 

@@ -22,6 +22,7 @@ from typing import (
 
 from sqlalchemy import BindParameter, Connection, bindparam, text
 
+from ebisu_core.slicing import in_parts
 from ebisu_core.vessels.fields import FIELDS
 
 Row = TypeVar("Row", bound=Mapping[str, object])
@@ -77,8 +78,7 @@ def rows_for(
     connection: Connection, shape: type[Row], sql: str, keys: Iterable[Any], **values: object
 ) -> list[Row]:
     """The rows of a query that says `IN :keys`, however many or few the keys are."""
-    wanted = sorted(set(keys) - {None})
-    parts = (wanted[start : start + _MOST_VALUES] for start in range(0, len(wanted), _MOST_VALUES))
+    parts = in_parts(sorted(set(keys) - {None}), _MOST_VALUES)
     return [row for part in parts for row in stream(connection, shape, sql, keys=part, **values)]
 
 

@@ -72,6 +72,12 @@ class Database:
                     connection.commit()
 
     @contextmanager
+    def editing(self, lock: str) -> Iterator[Connection]:
+        """A transaction for an edit that someone typed, which does not outwait a long import."""
+        with self.writing(lock, patience=waiting.SHORT) as session:
+            yield session.connection()
+
+    @contextmanager
     def explaining(self) -> Iterator[None]:
         """Turns the driver's errors into a DatabaseError that names the cause."""
         try:

@@ -49,3 +49,14 @@ def test_a_command_with_no_rows_to_read_loads_no_polars(lite, command):
         "psycopg",
         "apprise",
     }
+
+
+def test_a_run_that_finds_nothing_new_loads_no_polars_in_its_own_process(lite):
+    """Its workers may, since they load it before any file is known to be old."""
+    lite.write(fleet(), "vessel_data/RFMO/A/raw/A_2025-01-01.csv")
+    lite.cli("run-all")
+    code = "import sys; from ebisu_core import Ebisu; Ebisu().run_all(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = set(done.stdout.split())
+    assert "sqlmodel" in loaded
+    assert not loaded & {"polars", "alembic", "httpx", "psycopg", "apprise"}

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date, time
-from itertools import chain, islice
+from itertools import chain
 
 import polars as pl
 
 from ebisu_core import limits
 from ebisu_core.errors import PluginError, Refused
 from ebisu_core.intake.tables.headers import column_names
+from ebisu_core.slicing import in_parts
 from ebisu_core.text import ROW
 
 _CHUNK_ROWS = 10_000
@@ -86,7 +87,7 @@ def from_mappings(rows: Iterable[Mapping[str, object]]) -> pl.DataFrame:
     keys: dict[str, None] = {}
     frames = []
     height = 0
-    for chunk in _chunks(iter(rows)):
+    for chunk in _chunks(rows):
         keys.update(dict.fromkeys(chain.from_iterable(chunk)))
         height += len(chunk)
         check_size(height, len(keys) - (ROW in keys))
@@ -102,8 +103,8 @@ def from_mappings(rows: Iterable[Mapping[str, object]]) -> pl.DataFrame:
     return frame
 
 
-def _chunks(rows: Iterator[Mapping[str, object]]) -> Iterator[list[Mapping[str, object]]]:
-    while chunk := list(islice(rows, _CHUNK_ROWS)):
+def _chunks(rows: Iterable[Mapping[str, object]]) -> Iterator[list[Mapping[str, object]]]:
+    for chunk in in_parts(rows, _CHUNK_ROWS):
         for kind in set(map(type, chunk)):
             if not issubclass(kind, Mapping):
                 raise PluginError(f"a parsed row must be a dict, not {kind.__name__}")

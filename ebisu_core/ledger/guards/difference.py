@@ -7,6 +7,7 @@ import polars as pl
 
 from ebisu_core.config.schema import Guards
 from ebisu_core.entities import Entity
+from ebisu_core.history.timeline import standing_at
 from ebisu_core.intake import bundling
 from ebisu_core.ledger import Ledger, keys
 from ebisu_core.store import bulk
@@ -117,12 +118,10 @@ class Difference:
         return self.ledger.records.report_ids(record).to_frame()
 
     def _only(self, one: Record, other: Record) -> pl.DataFrame:
-        def stands_in(record: Record) -> pl.Expr:
-            lasts = (pl.col("until") > record.moment).fill_null(True)
-            return (pl.col("since") <= record.moment) & lasts
-
         connection = self.ledger.connection
-        only = self.ledger.spans.filter(stands_in(one) & ~stands_in(other)).drop_nulls("vessel_id")
+        only = self.ledger.spans.filter(
+            standing_at(one.moment) & ~standing_at(other.moment)
+        ).drop_nulls("vessel_id")
         condition, ids = bulk.holds(connection, only["report_id"])
         fields = bulk.query(
             connection,
