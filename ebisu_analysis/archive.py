@@ -4,19 +4,18 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_analysis import marks, reports, spans
 from ebisu_analysis.marks import Marks
-from ebisu_analysis.reports import Report
-from ebisu_analysis.spans import Span
+from ebisu_analysis.reports import Extent, Report
 from ebisu_analysis.versions import Versions
 from ebisu_core.queries.typed import distinct, grouped
+from ebisu_core.slicing import by_weight
 
-#: About so many spans are worked on at a time, however long the histories.
+#: About so many reports are worked on at a time, however long the histories.
 _PART = 4000
-
-_Hull = tuple[str, list[Span]]
 
 
 class Archive:
@@ -28,12 +27,12 @@ class Archive:
     def __init__(self, connection: Connection, versions: Versions) -> None:
         self.connection, self.versions = connection, versions
         #: Without the repeats.
-        self._spans: dict[str, list[Span]] = {}
+        self._spans: dict[str, list[Extent]] = {}
 
     def marks(self, hull_ids: Iterable[str]) -> dict[str, Marks]:
         """What any source has ever said of each of these hulls. Unknown ones are left out."""
         found: dict[str, Marks] = {}
-        for part in _in_parts(self._read(hull_ids), 3 * _PART):
+        for part in self._read(hull_ids):
             found |= marks.of_each(part, self.versions)
         return found
 
@@ -45,24 +44,17 @@ class Archive:
         """The same, for some of the hulls at a time."""
         wanted = distinct(hull_ids)
         deque(self._read(key for key in wanted if key not in self._spans), maxlen=0)
-        for part in _in_parts(((key, self._spans.get(key, [])) for key in wanted), _PART):
-            found = reports.of_spans(self.connection, self.versions, chain(*part.values()))
+        extents = {hull_id: self._spans.get(hull_id, []) for hull_id in wanted}
+        for part in by_weight(wanted, lambda hull_id: len(extents[hull_id]), _PART):
+            found = reports.of_spans(
+                self.connection, self.versions, chain(*map(extents.__getitem__, part))
+            )
             by_hull = grouped(found, lambda report: report["hull_id"])
             yield {hull_id: by_hull.get(hull_id, []) for hull_id in part}
 
-    def _read(self, hull_ids: Iterable[str]) -> Iterator[_Hull]:
-        for hull_id, own in spans.of_hulls(self.connection, self.versions, hull_ids):
-            self._spans[hull_id] = [span for span in own if not span.is_repeat]
-            yield hull_id, own
-
-
-def _in_parts(hulls: Iterable[_Hull], most: int) -> Iterator[dict[str, list[Span]]]:
-    part, size = {}, 0
-    for hull_id, own in hulls:
-        part[hull_id] = own
-        size += len(own)
-        if size >= most:
+    def _read(self, hull_ids: Iterable[str]) -> Iterator[pl.DataFrame]:
+        for part in spans.of_hulls(self.connection, self.versions, hull_ids):
+            kept = part.filter(is_repeat=False).select("hull_id", *Extent._fields)
+            for hull_id, own in kept.rows_by_key("hull_id").items():
+                self._spans[hull_id] = list(map(Extent._make, own))
             yield part
-            part, size = {}, 0
-    if part:
-        yield part

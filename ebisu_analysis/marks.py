@@ -2,14 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 
-from ebisu_analysis.spans import Span
 from ebisu_analysis.versions import Versions
 from ebisu_core.hulls import names
 from ebisu_core.hulls.names import Form, NameIndex
@@ -117,54 +116,67 @@ class Marks:
         self.codes.setdefault(Code(kind, form), mark)
 
 
-def of_each(hulls: Mapping[str, Sequence[Span]], versions: Versions) -> dict[str, Marks]:
-    """From the spans of each hull."""
-    every = [span for own in hulls.values() for span in own]
-    lists = {text for span in every for text in (span.previous_names, span.previous_flags)}
-    items: dict[str | None, list[str]] = {text: json.loads(text or "[]") for text in lists}
-    forms = names.forms(n for span in every for n in (span.name, *items[span.previous_names]) if n)
-    by_id = {version["source_id"]: version for version in versions.by_source.values()}
+class _Said(NamedTuple):
+    """What a span that is no repeat says of who its vessel is."""
 
-    def of_hull(hull_id: str, own: Sequence[Span]) -> Marks:
-        marks, present_flags = Marks(hull_id if is_imo(hull_id) else None), []
-        marks.lengths = {span.length_m for span in own if span.length_m}
-        marks.years = {span.year_built for span in own if span.year_built}
-        for span in own:
-            if span.is_repeat:
-                continue
-            version = by_id[span.report_id // BLOCK]
-            source, report_id = version["source"], span.report_id
-            is_past = span.until is not None and span.until <= version["moment"]
-            if not is_past:
-                present_flags.append(span.flag)
-            if name := span.name:
-                what = FORMER_NAME if is_past else NAME
-                marks.add_name(forms[name], Mark(what, name, source, report_id))
-            for name in items[span.previous_names]:
-                marks.add_name(forms[name], Mark(FORMER_NAME, name, source, report_id))
-            for party in (span.owner, span.operator):
-                if party and party not in marks.owners:
-                    marks.owners[party] = Mark(OWNER, party, source, report_id)
-            marks.flags.update(filter(None, [span.flag, *items[span.previous_flags]]))
-        marks.has_lost_flag = bool(present_flags) and not any(present_flags)
-        return marks
+    report_id: int
+    is_past: bool
+    name: str | None
+    flag: str | None
+    owner: str | None
+    operator: str | None
+    #: These two are JSON.
+    previous_names: str | None
+    previous_flags: str | None
 
-    found = {hull_id: of_hull(hull_id, own) for hull_id, own in hulls.items()}
-    for hull_id, report_id, what, register, value, form in _codes(every).iter_rows():
-        source = by_id[report_id // BLOCK]["source"]
+
+def of_each(spans: pl.DataFrame, versions: Versions) -> dict[str, Marks]:
+    """From a frame of `spans.of_hulls`."""
+    sources = {version["source_id"]: name for name, version in versions.by_source.items()}
+    found = dict(_without_numbers(spans.filter(is_repeat=False), sources))
+    measures = (pl.col(name).drop_nulls().unique() for name in ("length_m", "year_built"))
+    for hull_id, lengths, years in spans.group_by("hull_id").agg(measures).iter_rows():
+        found[hull_id].lengths.update(filter(None, lengths))
+        found[hull_id].years.update(filter(None, years))
+    for hull_id, report_id, what, register, value, form in _codes(spans).iter_rows():
+        source = sources[report_id // BLOCK]
         found[hull_id].add_code(form, Mark(what, value, source, report_id, register or source))
     return found
 
 
-def _codes(spans: list[Span]) -> pl.DataFrame:
+def _without_numbers(
+    spans: pl.DataFrame, sources: Mapping[int, str]
+) -> Iterator[tuple[str, Marks]]:
+    lists = {*spans["previous_names"], *spans["previous_flags"]}
+    items: dict[str | None, list[str]] = {text: json.loads(text or "[]") for text in lists}
+    former = (name for text in spans["previous_names"].unique() for name in items[text])
+    forms = names.forms(filter(None, [*spans["name"], *former]))
+    for hull_id, own in spans.select("hull_id", *_Said._fields).rows_by_key("hull_id").items():
+        marks, present_flags = Marks(hull_id if is_imo(hull_id) else None), []
+        for said in map(_Said._make, own):
+            where = sources[said.report_id // BLOCK], said.report_id
+            if not said.is_past:
+                present_flags.append(said.flag)
+            if name := said.name:
+                marks.add_name(
+                    forms[name], Mark(FORMER_NAME if said.is_past else NAME, name, *where)
+                )
+            for name in items[said.previous_names]:
+                marks.add_name(forms[name], Mark(FORMER_NAME, name, *where))
+            for party in (said.owner, said.operator):
+                if party and party not in marks.owners:
+                    marks.owners[party] = Mark(OWNER, party, *where)
+            marks.flags.update(filter(None, [said.flag, *items[said.previous_flags]]))
+        marks.has_lost_flag = bool(present_flags) and not any(present_flags)
+        yield hull_id, marks
+
+
+def _codes(spans: pl.DataFrame) -> pl.DataFrame:
     """Each code of each hull, as the first report to have it gives it."""
-    schema = dict.fromkeys(("hull_id", *identifiers.COLUMNS), pl.String) | {"report_id": pl.Int64}
-    columns = dict(zip(Span._fields, zip(*spans, strict=True), strict=True))
-    said = pl.DataFrame({name: columns[name] for name in schema}, schema)
     what = pl.col("field").replace_strict(CODES)
     return (
-        said.select("hull_id", "report_id")
-        .join(identifiers.identifiers(said), on="report_id", maintain_order="left_right")
+        spans.select("hull_id", "report_id")
+        .join(identifiers.identifiers(spans), on="report_id", maintain_order="left_right")
         .unique(["hull_id", "field", "form"], keep="first", maintain_order=True)
         .select("hull_id", "report_id", what, "register", "value", "form")
     )

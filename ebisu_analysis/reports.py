@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable
 from datetime import date
 from sys import intern
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import Literal, NamedTuple, NotRequired, TypedDict, cast
 
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_analysis.spans import Span
 from ebisu_analysis.versions import Categorised, Versions
 from ebisu_core.queries.typed import Day, grouped, only, rows_for, stream
 from ebisu_core.slicing import in_parts
@@ -137,6 +136,14 @@ class Report(_Stored):
     previous_name_keys: dict[str, str]
 
 
+class Extent(NamedTuple):
+    """A span, which may be drawn out over those that repeat it."""
+
+    report_id: int
+    since: int
+    until: int | None
+
+
 def find(
     connection: Connection, versions: Versions, column: Indexed, values: Iterable[object]
 ) -> list[Report]:
@@ -155,7 +162,7 @@ def of_hulls(
     return {hull_id: found.get(hull_id, []) for hull_id in hull_ids}
 
 
-def of_spans(connection: Connection, versions: Versions, spans: Iterable[Span]) -> list[Report]:
+def of_spans(connection: Connection, versions: Versions, spans: Iterable[Extent]) -> list[Report]:
     """A row for each of these spans, which lasts as long as the span says."""
     # A row that comes and goes is one report with many spans. Their sum tells nearly all of them
     # apart, and neither database is quick with a list of pairs.

@@ -1,10 +1,10 @@
 """A hull's names, flags and owners over time, source by source."""
 
 from collections.abc import Iterator
+from math import inf
 from operator import itemgetter
 from typing import TypedDict
 
-from ebisu_analysis import spans
 from ebisu_analysis.reports import Evidence, Period, Report, evidence, periods
 from ebisu_analysis.versions import Categorised
 from ebisu_core.queries.typed import Day, grouped
@@ -45,7 +45,15 @@ def of(reports: list[Report]) -> list[Stretch]:
 
 def unbroken(reports: list[Report]) -> Iterator[list[Report]]:
     """One source's reports, split wherever a version had none of them."""
-    return spans.unbroken(reports, itemgetter("since", "until"))
+    run: list[Report] = []
+    reach = 0.0
+    for report in sorted(reports, key=itemgetter("since")):
+        if run and report["since"] > reach:
+            yield run
+            run = []
+        run.append(report)
+        reach = max(reach, report["until"] or inf)
+    yield run
 
 
 def _stretch(run: list[Report], name_key: str | None) -> Stretch:

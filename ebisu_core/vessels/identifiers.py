@@ -1,7 +1,7 @@
 """Every number and sign that a report gives for its vessel, in a field or among its extras."""
 
-import json
 import re
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -10,8 +10,6 @@ from ebisu_core.vessels.fields import FIELDS
 from ebisu_core.vessels.placeholders import without_placeholders
 
 IDENTIFYING = ("imo", "call_sign", "mmsi", "registration", "external_marking", "registry_id")
-#: What `identifiers` reads of a report.
-COLUMNS = ("report_id", *IDENTIFYING, "extras", "schemes")
 
 # An extra such as `other_call_signs` or `previous_registration` holds further values of a field.
 _FURTHER = f"(?:other|previous|reported)_({'|'.join(IDENTIFYING)})s?"
@@ -35,13 +33,9 @@ def identifiers(reports: pl.DataFrame) -> pl.DataFrame:
     `main` says that it is the report's own field. `register` says who issued a `registry_id`, and
     is null for the source's own numbering.
     """
-    further = (
-        part.with_columns(form=forms(part["field"][0], part["value"]))
-        for part in _in_extras(reports).partition_by("field")
-    )
     own = (_own(reports, field) for field in IDENTIFYING if reports[field].count())
     return (
-        pl.concat([pl.DataFrame(schema={**_GIVEN, "form": pl.String}), *own, *further])
+        pl.concat([pl.DataFrame(schema={**_GIVEN, "form": pl.String}), *own, *_in_extras(reports)])
         .drop_nulls("form")
         .with_columns(pl.col("register").str.to_uppercase())
         .unique(["report_id", "field", "register", "form"], keep="first", maintain_order=True)
@@ -71,21 +65,28 @@ def _own(reports: pl.DataFrame, field: str) -> pl.DataFrame:
     return found.cast(_GIVEN).with_columns(form=_form_of_valid(field, found["value"]))
 
 
-def _in_extras(reports: pl.DataFrame) -> pl.DataFrame:
-    extras, schemes = pl.col("extras").cast(pl.String), pl.col("schemes").cast(pl.String)
-    having = extras.str.contains(f'"(?:{_FURTHER}|{_NUMBER})":')
-    rows = []
-    for report_id, *texts in reports.filter(having).select("report_id", extras, schemes).rows():
-        given, registers = (json.loads(text or "{}") for text in texts)
-        for name, value in given.items():
-            if field := _field_of(name, name in registers):
-                register = registers.get(name) if field == "registry_id" else None
-                items = value if isinstance(value, list) else [value]
-                rows += [(report_id, field, register, str(item), False) for item in items]
-    return pl.DataFrame(rows, schema=_GIVEN, orient="row")
-
-
-def _field_of(extra: str, has_scheme: bool) -> str | None:
-    if further := re.fullmatch(_FURTHER, extra):
-        return further[1]
-    return "registry_id" if has_scheme and re.fullmatch(_NUMBER, extra) else None
+def _in_extras(reports: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The values of each extra that identifies."""
+    texts = reports.select("report_id", pl.col("extras", "schemes").cast(pl.String))
+    keys = texts["extras"].str.extract_all(f'"(?:{_FURTHER}|{_NUMBER})":')
+    for key in keys.explode(empty_as_null=False).drop_nulls().unique().sort():
+        name, having = key[1:-2], texts.filter(texts["extras"].str.contains(key, literal=True))
+        further, path = re.fullmatch(_FURTHER, name), f'$["{name}"]'
+        field = further[1] if further else "registry_id"
+        given, scheme = (
+            having[column].str.json_path_match(path) for column in ("extras", "schemes")
+        )
+        is_list = having["extras"].str.contains(f"{key}[", literal=True)
+        found = having.select(
+            "report_id",
+            field=pl.lit(field),
+            register=scheme if field == "registry_id" else None,
+            value=given,
+            main=False,
+        ).cast(_GIVEN)
+        lists = found.filter(is_list).with_columns(
+            pl.col("value").str.json_decode(pl.List(pl.String))
+        )
+        found = pl.concat([found.filter(~is_list), lists.explode("value", empty_as_null=False)])
+        found = found if further else found.drop_nulls("register")
+        yield found.with_columns(form=forms(field, found["value"]))
