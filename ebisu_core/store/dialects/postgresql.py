@@ -19,7 +19,7 @@ from ebisu_core.store.dialects.base import Dialect, Unusable
 if TYPE_CHECKING:
     import polars as pl
 
-#: The first with `ANALYZE (SKIP_LOCKED)`.
+#: The first with `ANALYZE (SKIP_LOCKED)` and `plan_cache_mode`.
 OLDEST = 12
 
 _SETTINGS = (
@@ -29,6 +29,9 @@ _SETTINGS = (
     "extra_float_digits = 1",
     # Compiling a query takes longer than running any of Ebisu's.
     "jit = off",
+    # The driver prepares a query that it has run five times. A plan made without its values may
+    # then split a list of ids again for every row.
+    "plan_cache_mode = force_custom_plan",
     # These free the locks of a host that vanished in about two minutes instead of two hours.
     "tcp_keepalives_idle = 60",
     "tcp_keepalives_interval = 10",
