@@ -176,7 +176,11 @@ def _codes(spans: pl.DataFrame) -> pl.DataFrame:
     what = pl.col("field").replace_strict(CODES)
     return (
         spans.select("hull_id", "report_id")
-        .join(identifiers.identifiers(spans), on="report_id", maintain_order="left_right")
+        .join(
+            identifiers.identifiers(spans[identifiers.COLUMNS]),
+            on="report_id",
+            maintain_order="left_right",
+        )
         .unique(["hull_id", "field", "form"], keep="first", maintain_order=True)
         .select("hull_id", "report_id", what, "register", "value", "form")
     )

@@ -14,8 +14,8 @@ from ebisu_core.queries import hulls
 from ebisu_core.queries.typed import Time, distinct, rows
 from ebisu_core.queries.watched import About, Attached, by_hull
 from ebisu_core.store.analyst_tables import Note, Tag, Watch
-from ebisu_core.store.bulk import Model, table_of
-from ebisu_core.store.columns import now
+from ebisu_core.store.bulk import Model
+from ebisu_core.store.columns import now, table_of
 from ebisu_core.store.party_tables import PartyWatch
 from ebisu_core.text import count
 from ebisu_core.vessels.parties import share_a_party

@@ -13,8 +13,7 @@ from ebisu_core.queries.findings import upkeep
 from ebisu_core.store import hull_members, membership
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
-from ebisu_core.store.bulk import table_of
-from ebisu_core.store.columns import now
+from ebisu_core.store.columns import now, table_of
 from ebisu_core.store.tables import block_of
 from ebisu_core.vessels import identifiers
 

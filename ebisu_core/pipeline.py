@@ -42,7 +42,8 @@ def read(binding: Binding, file: File, known: Known) -> Reading:
     layout, not_vessels, ending = parsed.layout, parsed.not_vessels, Ending.of(file, parsed)
     shape = shapes.of(binding, layout, known.headers)
     hashes = steps.row_hashes(binding, parsed.cells, layout)
-    new_rows = sets.not_among(hashes, known.segments, known.coming)
+    rows = sets.Matches.of(hashes, known.segments)
+    new_rows = rows.new_rows(known.coming)
     waiting = chunks.of_rows(parsed.cells, new_rows)
     is_large = len(waiting) > chunks.FEW
     del parsed  # So that each chunk's cells are freed once it is read.
@@ -55,7 +56,7 @@ def read(binding: Binding, file: File, known: Known) -> Reading:
 
     found = list(background.mapped(read_chunk, chunks.drained(waiting), threads=2))
     return Reading(
-        shape, layout.unused, not_vessels, hashes, new_rows, found, compressed.result(), ending
+        shape, layout.unused, not_vessels, rows, new_rows, found, compressed.result(), ending
     )
 
 

@@ -1,11 +1,13 @@
 """Rows by their hash, and sets of report ids as a few bytes."""
 
 import io
+from typing import NamedTuple, Self
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest, xxh3_128_digest
 
 _CELLS_AT_ONCE = 1_000_000
+_FOUND = pl.Schema({"hash": pl.UInt128, "report_id": pl.Int64})
 
 
 def row_hashes(cells: pl.DataFrame, salt: str) -> pl.Series:
@@ -44,11 +46,31 @@ def find(hashes: pl.Series, reports: pl.DataFrame) -> pl.Series:
     return rows.join(known, ["hash", "nth"], "left", maintain_order="left")["report_id"]
 
 
-def not_among(hashes: pl.Series, segments: list[bytes], others: list[pl.Series]) -> pl.Series:
-    """The places of the hashes that neither these packed keys nor the `others` have."""
-    stored = [unpack(segments, ["hash"])["hash"]] if segments else []
-    known = pl.concat([hashes.clear(), *stored, *others]).to_frame("hash")
-    return find(hashes, known.with_row_index("report_id")).is_null().arg_true()
+class Matches(NamedTuple):
+    """A file's rows, looked up among the reports that a source had when the file was read."""
+
+    hashes: pl.Series
+    #: Null for a row that was none of them.
+    report_ids: pl.Series
+    #: How many reports it had.
+    searched: int
+
+    @classmethod
+    def of(cls, hashes: pl.Series, segments: list[bytes]) -> Self:
+        stored = unpack(segments, _FOUND.names()) if segments else _FOUND.to_frame()
+        return cls(hashes, find(hashes, stored), len(stored))
+
+    def among(self, later: pl.DataFrame) -> pl.Series:
+        """The `report_ids`, with those of the rows that have become one of the `later` reports."""
+        if later.is_empty():
+            return self.report_ids
+        unknown = self.report_ids.is_null().arg_true()
+        return self.report_ids.clone().scatter(unknown, find(self.hashes[unknown], later))
+
+    def new_rows(self, coming: list[pl.Series]) -> pl.Series:
+        """The places of those that are no report, and not among the `coming` hashes either."""
+        later = pl.concat([self.hashes.clear(), *coming]).to_frame("hash")
+        return self.among(later.with_columns(report_id=0)).is_null().arg_true()
 
 
 def pack(frame: pl.DataFrame) -> bytes:

@@ -21,6 +21,11 @@ def standing_at(moment: int) -> pl.Expr:
     return (pl.col("since") <= moment) & (_OPEN | (pl.col("until") > moment))
 
 
+def changed_from(moment: int) -> pl.Expr:
+    """True for the spans that begin or end at that moment, or after it."""
+    return pl.max_horizontal("since", "until") >= moment
+
+
 @dataclass(frozen=True)
 class Step:
     """What one batch did. The frames pair `vessel_id` with `report_id`."""
@@ -60,6 +65,7 @@ class Timeline:
         self,
         reports: pl.DataFrame,
         spans: pl.DataFrame,
+        moment: int,
         matching: Matching,
         describe: Describe,
         *,
@@ -67,24 +73,26 @@ class Timeline:
     ) -> None:
         """`reports` has each `report_id`, `hash`, `key`, `is_removal` and the matching's columns.
 
+        Of the `spans`, it forgets what happened at and after `moment`.
         `by_name` says that the source knows some of its vessels by no more than a name.
         """
         self.reports = reports
-        self.spans = spans
+        #: Kept apart, since a batch looks at the past only for vessels that it cannot pair.
+        self._ended = spans.filter(pl.col("until") < moment)
+        self._open = spans.filter(standing_at(moment - 1)).with_columns(
+            pl.lit(None, pl.Int64).alias(name) for name in ("until", "successor_id")
+        )
         self.matching = matching
         self.describe = describe
         self.by_name = by_name
         self._ids_issued = 0
 
-    def rewind(self, moment: int) -> None:
-        """Forgets the batches at and after `moment`."""
-        ended = pl.col("until") < moment
-        self.spans = self.spans.filter(pl.col("since") < moment).with_columns(
-            pl.when(ended).then(pl.col("until", "successor_id"))
-        )
+    @property
+    def spans(self) -> pl.DataFrame:
+        return pl.concat([self._ended, self._open])
 
     def present(self) -> pl.DataFrame:
-        return self.spans.filter(_OPEN).select(LINK)
+        return self._open.select(LINK)
 
     def advance(self, moment: int, members: pl.Series, *, partial: bool) -> Step:
         """Applies the batch that lists these reports. Work grows with what changed."""
@@ -94,7 +102,7 @@ class Timeline:
             listed=is_member & ~pl.col("is_removal"),
             removes=is_member & pl.col("is_removal"),
             stood=occurs_in("report_id", present),
-        )
+        ).filter(pl.any_horizontal("listed", "removes", "stood"))
         listed, stood = pl.col("listed"), pl.col("stood")
         moved = live.filter(listed != stood)
 
@@ -158,7 +166,7 @@ class Timeline:
 
     def _departed(self, unpaired: pl.DataFrame, present: pl.DataFrame) -> pl.DataFrame:
         """The last reports of removed vessels that an unpaired report might be about."""
-        closed = self.spans.filter(~_OPEN)
+        closed = self._ended
         if closed.is_empty() or unpaired.is_empty():
             return self.reports.clear().with_columns(vessel_id=pl.lit(None, pl.Int64))
         alike = self.reports.filter(occurs_in("report_id", closed))
@@ -208,20 +216,15 @@ class Timeline:
     ) -> None:
         opened = after.join(before, on=LINK, how="anti") if len(before) else after
         closed = before.join(after, on=LINK, how="anti") if len(before) else before
-        closing = _OPEN & (occurs_in("report_id", closed) | occurs_in("report_id", rejects_gone))
+        closing = occurs_in("report_id", closed) | occurs_in("report_id", rejects_gone)
         continuing = after.filter(occurs_in("vessel_id", closed))
         successors = continuing.group_by("vessel_id").agg(successor_id=pl.col("report_id").max())
         ended = (
-            self.spans.filter(closing)
+            self._open.filter(closing)
             .drop("successor_id")
             .with_columns(until=pl.lit(moment, pl.Int64))
         )
         begun = pl.concat([opened, rejects_come.select("report_id")], how="diagonal")
-        self.spans = pl.concat(
-            [
-                self.spans.filter(~closing),
-                ended.join(successors, on="vessel_id", how="left"),
-                begun.with_columns(since=pl.lit(moment, pl.Int64)),
-            ],
-            how="diagonal",
-        )
+        begun = begun.with_columns(since=pl.lit(moment, pl.Int64))
+        self._ended = pl.concat([self._ended, ended.join(successors, on="vessel_id", how="left")])
+        self._open = pl.concat([self._open.filter(~closing), begun], how="diagonal")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
+    from ebisu_core.history.sets import Matches
     from ebisu_core.intake.endings import Ending
     from ebisu_core.intake.packing import Chunk
     from ebisu_core.vessels.dates import DateOrder
@@ -39,7 +40,7 @@ class Known:
 
     def after(self, reading: Reading) -> Known:
         headers = [*self.headers, reading.shape.headers]
-        return Known(self.segments, headers, [*self.coming, reading.hashes[reading.new_rows]])
+        return Known(self.segments, headers, [*self.coming, reading.rows.hashes[reading.new_rows]])
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Reading:
     #: The headers that nothing reads.
     unused: list[str]
     not_vessels: int
-    #: Of each row of a vessel, in the file's order.
-    hashes: pl.Series
+    #: Each row of a vessel, in the file's order.
+    rows: Matches
     #: The places of the rows that were not yet reports, and those rows.
     new_rows: pl.Series
     chunks: list[Chunk]

@@ -11,9 +11,10 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from ebisu_core.entities import VESSEL, entity_of
 from ebisu_core.errors import ConfigError
@@ -21,6 +22,8 @@ from ebisu_core.intake.profile import Profile
 from ebisu_core.intake.reader import Reader
 from ebisu_core.intake.reading import Known
 from ebisu_core.ledger.records import Records
+from ebisu_core.store import segments
+from ebisu_core.store.columns import table_of
 from ebisu_core.store.database import Database
 from ebisu_core.store.tables import KeySegment, LayoutRow, Record, SourceRow, block_of
 
@@ -67,15 +70,18 @@ class Ledger:
                 ledger.rebuild()
             yield ledger
 
+    @cached_property
+    def layouts(self) -> dict[int, LayoutRow]:
+        """By their ids, oldest first."""
+        rows = select(LayoutRow).filter_by(source_id=self.row.source_id).order_by("layout_id")
+        return {row.layout_id: row for row in self.session.exec(rows)}
+
     def known(self) -> Known:
-        layouts = select(LayoutRow).filter_by(source_id=self.row.source_id).order_by("layout_id")
-        return Known(self.key_segments(), [row.headers for row in self.session.exec(layouts)])
+        return Known(self.key_segments(), [row.headers for row in self.layouts.values()])
 
     def key_segments(self) -> list[bytes]:
         """In the order of the reports' ids."""
-        first = col(KeySegment.first_report_id)
-        segments = select(KeySegment.frame).where(first.between(self.block[0], self.block[-1]))
-        return list(self.session.exec(segments.order_by(first)))
+        return segments.read(self.connection, table_of(KeySegment), self.block)
 
     # The imports below bring in Polars, which a run that finds nothing new never needs.
 

@@ -1,21 +1,21 @@
 """The hash, layout and identifiers of each of a source's reports, kept as Parquet segments."""
 
 import polars as pl
-from sqlmodel import col, delete, insert
 
 from ebisu_core.entities import Entity
 from ebisu_core.history import sets
-from ebisu_core.intake import chunks
 from ebisu_core.intake.profile import Profile
 from ebisu_core.ledger import Ledger
+from ebisu_core.store import segments
+from ebisu_core.store.columns import table_of
 from ebisu_core.store.tables import KeySegment
 
 
 def load(ledger: Ledger) -> pl.DataFrame:
     """In the order of the reports' ids."""
     if ledger.keys is None:
-        segments = ledger.key_segments()
-        ledger.keys = sets.unpack(segments) if segments else _none(ledger.profile)
+        packed = ledger.key_segments()
+        ledger.keys = sets.unpack(packed) if packed else _none(ledger.profile)
     return ledger.keys
 
 
@@ -32,17 +32,13 @@ def hidden(entity: Entity, listed: pl.DataFrame) -> pl.Series:
 
 
 def append(ledger: Ledger, keys: pl.DataFrame) -> None:
-    ledger.keys = pl.concat([before, keys]) if len(before := load(ledger)) else keys
-    segment = {"first_report_id": keys["report_id"][0], "frame": sets.pack(keys)}
-    ledger.connection.execute(insert(KeySegment), segment)
+    before = load(ledger)
+    save(ledger, pl.concat([before, keys]) if len(before) else keys, unchanged=len(before))
 
 
-def replace(ledger: Ledger, keys: pl.DataFrame) -> None:
-    of_source = col(KeySegment.first_report_id).between(ledger.block[0], ledger.block[-1])
-    ledger.session.exec(delete(KeySegment).where(of_source))
-    ledger.keys = keys.clear()
-    for segment in keys.iter_slices(chunks.ROWS):
-        append(ledger, segment)
+def save(ledger: Ledger, keys: pl.DataFrame, *, unchanged: int = 0) -> None:
+    ledger.keys = keys
+    segments.write(ledger.connection, table_of(KeySegment), ledger.block, keys, unchanged=unchanged)
 
 
 def _none(profile: Profile) -> pl.DataFrame:

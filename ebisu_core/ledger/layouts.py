@@ -2,27 +2,20 @@
 
 from dataclasses import fields
 
-from sqlmodel import select
-
 from ebisu_core.intake.reading import Shape
 from ebisu_core.ledger import Ledger
 from ebisu_core.store.tables import LayoutRow
 
 
-def stored(ledger: Ledger) -> dict[int, LayoutRow]:
-    """By their ids, oldest first."""
-    rows = ledger.session.exec(select(LayoutRow).filter_by(source_id=ledger.row.source_id))
-    return {row.layout_id: row for row in sorted(rows, key=lambda row: row.layout_id)}
-
-
 def store(ledger: Ledger, shape: Shape) -> LayoutRow:
     form = (shape.headers, shape.date_order, shape.decimal_mark)
-    for row in stored(ledger).values():
+    for row in ledger.layouts.values():
         if (row.headers, row.date_order, row.decimal_mark) == form:
             return row
     row = LayoutRow(source_id=ledger.row.source_id, **vars(shape))
     ledger.session.add(row)
     ledger.session.flush()
+    ledger.layouts[row.layout_id] = row
     return row
 
 

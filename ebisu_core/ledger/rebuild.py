@@ -16,7 +16,7 @@ from ebisu_core.text import count
 
 def derive_again(ledger: Ledger) -> None:
     segments = []
-    for layout in layouts.stored(ledger).values():
+    for layout in ledger.layouts.values():
         for keyed in _read_again(ledger, layout):
             for name, (model, wanted) in reports.derived(keyed).items():
                 found = bulk.read(ledger.connection, model, keyed.keys["report_id"])
@@ -32,7 +32,7 @@ def derive_again(ledger: Ledger) -> None:
         # Keys that only gain a column, as a new release may add, were not wrong.
         as_before = fresh.select(pl.selectors.by_name(stored.columns, require_all=False))
         ledger.rewritten["report keys"] += not as_before.equals(stored)
-        keys.replace(ledger, fresh)
+        keys.save(ledger, fresh)
 
 
 def _read_again(ledger: Ledger, row: LayoutRow) -> Iterator[steps.Keyed]:

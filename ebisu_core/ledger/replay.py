@@ -10,7 +10,7 @@ from ebisu_core.entities import VESSEL
 from ebisu_core.history import ids
 from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
-from ebisu_core.ledger import Ledger, change_log, keys, layouts, losses, notices, spans, states
+from ebisu_core.ledger import Ledger, change_log, keys, losses, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
 from ebisu_core.queries.findings import upkeep
 from ebisu_core.store import bulk, membership
@@ -40,18 +40,17 @@ class Replay:
         self.session = ledger.session
         self.connection = ledger.connection
         self.keys = keys.load(ledger)
-        self.unsupplied = {key: set(row.unsupplied) for key, row in layouts.stored(ledger).items()}
+        self.unsupplied = {key: set(row.unsupplied) for key, row in ledger.layouts.items()}
         self.days = {record.moment: str(record.data_date) for record in self.records.batches}
         self.entity = ledger.profile.entity
         self.weak = self.entity.weak(ledger.profile.identifiers)
 
     def run(self, moment: int) -> None:
         source_id, block = self.source.source_id, self.ledger.block
-        stored = spans.load(self.session, source_id, moment)
+        stored = spans.load(self.connection, block, moment)
         matching = self.entity.matching(self.ledger.profile.identifiers)
         describe = partial(states.describe, self.connection, self.weak)
-        timeline = Timeline(self.keys, stored, matching, describe, by_name=bool(self.weak))
-        timeline.rewind(moment)
+        timeline = Timeline(self.keys, stored, moment, matching, describe, by_name=bool(self.weak))
 
         batches = self.records.batches
         of_source = select(Batch).where(Batch.source_id == source_id)
@@ -73,9 +72,7 @@ class Replay:
         self.source.vessel_ids_issued = settled.last_id - block.start
         bulk.sync(self.connection, RetiredId, "vessel_id", retired, settled.retired)
         wanted = self.ledger.spans = settled.apply(timeline.spans)
-        self.ledger.rewritten["spans"] += spans.save(
-            self.session, source_id, stored, wanted, moment
-        )
+        self.ledger.rewritten["spans"] += spans.save(self.connection, block, stored, wanted, moment)
         self._write_summaries(counted, summaries)
         logged = settled.apply(settled.apply(pl.concat(changes)), "related_vessel_id")
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]

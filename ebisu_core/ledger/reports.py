@@ -58,7 +58,7 @@ def store_rows(ledger: Ledger, records: list[Record], reading: Reading) -> None:
     members = sets.pack_ids(_report_ids(ledger, records[0], reading, layout))
     for record in records:
         record.layout_id, record.not_vessels = layout.layout_id, reading.not_vessels
-        record.rows_read = len(reading.hashes) + reading.not_vessels
+        record.rows_read = len(reading.rows.hashes) + reading.not_vessels
         ledger.records.set_members(record, members)
 
 
@@ -107,7 +107,7 @@ class _NewReports:
 def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: LayoutRow) -> pl.Series:
     """Of each row, storing those that have none. Another run may have stored some by now."""
     known = keys.load(ledger)
-    ids = sets.find(reading.hashes, known)
+    ids = reading.rows.among(known[reading.rows.searched :])
     is_new = ids.is_null()
     ids = ids.fill_null(is_new.cum_sum().cast(pl.Int64) + ledger.block.start + len(known))
     came = {"layout_id": layout.layout_id, "record_id": record.record_id}
@@ -126,9 +126,10 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
         places = frame["report_id"]
         return frame.with_columns(report_id=ids[places]).filter(is_new[places])
 
-    wanted, done = int(is_new.sum()), 0
+    wanted, added = int(is_new.sum()), list[pl.DataFrame]()
     with bulk.loading(ledger.connection, ReportFields, wanted) as put_fields:
         for new in background.mapped(numbered, chunks.drained(reading.chunks)):
+            done = sum(map(len, added))
             log.info("%s: storing reports, %d of %d", ledger.row.name, done, wanted)
             if len(new.reports):
                 bulk.insert(ledger.connection, Report, new.reports)
@@ -137,8 +138,9 @@ def _report_ids(ledger: Ledger, record: Record, reading: Reading, layout: Layout
                         put_fields(frame)
                     else:
                         bulk.insert(ledger.connection, model, frame)
-                keys.append(ledger, new.keyed.keys)
-                done += len(new.reports)
-    if done != wanted:
+                added.append(new.keyed.keys)
+    if sum(map(len, added)) != wanted:
         raise EbisuError("another run rebuilt this source while the file was read: run it again")
+    if added:
+        keys.append(ledger, pl.concat(added))
     return ids

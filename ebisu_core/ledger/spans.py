@@ -1,33 +1,39 @@
-"""Keeps a source's spans: as rows for queries, and as one packed copy for the next replay."""
+"""Keeps a source's spans: as rows for queries, and as a packed copy for the next replay.
+
+The copy is in the order in which they ended, so a replay rewrites only what follows its moment.
+"""
 
 import polars as pl
-from sqlmodel import Session
+from sqlalchemy import Connection
 
 from ebisu_core.history import sets
 from ebisu_core.history.pairing import occurs_in
-from ebisu_core.history.timeline import SPANS
-from ebisu_core.store import bulk
-from ebisu_core.store.tables import PackedSpans, Span, block_of
+from ebisu_core.history.timeline import SPANS, changed_from
+from ebisu_core.store import bulk, segments
+from ebisu_core.store.columns import table_of
+from ebisu_core.store.tables import Span, SpanSegment
 
 
-def load(session: Session, source_id: int, moment: int) -> pl.DataFrame:
+def load(connection: Connection, block: range, moment: int) -> pl.DataFrame:
     """A replay from the start reads the rows themselves, and so finds any damage to them."""
-    packed = session.get(PackedSpans, source_id) if moment else None
-    if packed:
-        return sets.unpack([packed.frame])
-    rows = bulk.read_block(session.connection(), Span, "report_id", block_of(source_id))
-    return rows.select(SPANS.names())
+    if moment and (packed := segments.read(connection, table_of(SpanSegment), block)):
+        return sets.unpack(packed).rechunk()
+    return _in_order(bulk.read_block(connection, Span, "report_id", block).select(SPANS.names()))
 
 
 def save(
-    session: Session, source_id: int, stored: pl.DataFrame, wanted: pl.DataFrame, moment: int
+    connection: Connection, block: range, stored: pl.DataFrame, wanted: pl.DataFrame, moment: int
 ) -> int:
     """Writes what a replay from `moment` has changed. Gives the number of reports affected."""
-    wanted = wanted.sort("report_id", "since")
-    session.merge(PackedSpans(source_id=source_id, frame=sets.pack(wanted)))
+    is_over = (pl.col("until") < moment).fill_null(False)
+    over = stored.filter(is_over)
+    frame = pl.concat([over, _in_order(wanted.filter(~is_over))])
+    segments.write(connection, table_of(SpanSegment), block, frame, unchanged=len(over))
     if len(stored):
-        recent = pl.max_horizontal("since", "until") >= moment
-        affected = occurs_in("report_id", pl.concat([stored.filter(recent), wanted.filter(recent)]))
-        stored, wanted = stored.filter(affected), wanted.filter(affected)
+        recent = pl.concat(spans.filter(changed_from(moment)) for spans in (stored, wanted))
+        stored, frame = (spans.filter(occurs_in("report_id", recent)) for spans in (stored, frame))
+    return bulk.sync(connection, Span, "report_id", stored, frame.sort("report_id", "since"))
 
-    return bulk.sync(session.connection(), Span, "report_id", stored, wanted)
+
+def _in_order(spans: pl.DataFrame) -> pl.DataFrame:
+    return spans.sort("until", "report_id", nulls_last=True)

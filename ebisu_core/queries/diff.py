@@ -7,7 +7,6 @@ from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
-from sqlmodel import Session
 
 from ebisu_core.entities import entity_of
 from ebisu_core.history.pairing import occurs_in
@@ -18,6 +17,7 @@ from ebisu_core.queries import batches
 from ebisu_core.queries.batches import Batch
 from ebisu_core.queries.changes import Difference
 from ebisu_core.queries.typed import rows, rows_for
+from ebisu_core.store.tables import block_of
 from ebisu_core.text import fold
 from ebisu_core.vessels.changes import ChangeFinder
 
@@ -118,8 +118,7 @@ def _finder(connection: Connection, batch: Batch, weights: Mapping[str, float]) 
 
 
 def _spans(connection: Connection, batch: Batch) -> pl.DataFrame:
-    with Session(connection) as session:
-        return spans.load(session, batch["source_id"], batch["moment"])
+    return spans.load(connection, block_of(batch["source_id"]), batch["moment"])
 
 
 def _versions(history: pl.DataFrame, *both: Batch) -> list[pl.DataFrame]:

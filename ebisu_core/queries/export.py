@@ -6,7 +6,6 @@ from typing import TypedDict
 
 import polars as pl
 from sqlalchemy import Connection
-from sqlmodel import Session
 
 from ebisu_core import background
 from ebisu_core.history.timeline import LINK, standing_at
@@ -92,10 +91,9 @@ def _stored(
 
 def _reports(connection: Connection, version: _Version) -> Iterator[pl.LazyFrame]:
     """Each table is read in its own order, since a database would join them a row at a time."""
-    with Session(connection) as session:
-        links = spans.load(session, version["source_id"], version["moment"])
+    links = spans.load(connection, block_of(version["source_id"]), version["moment"])
     links = links.filter(standing_at(version["moment"])).select(LINK).drop_nulls()
-    by_part = links.with_columns(part=pl.col("vessel_id") // CHUNK).sort("vessel_id")
+    by_part = links.with_columns(part=pl.col("vessel_id") // CHUNK).sort(LINK)
     for part in by_part.partition_by("part", include_key=False):
         condition, ids = bulk.holds(connection, part["report_id"])
         query = f"SELECT {', '.join(_FIELDS)} FROM report_fields WHERE {condition}"

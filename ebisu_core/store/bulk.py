@@ -6,9 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, Table, func, select, text
+from sqlalchemy import Connection, func, select, text
 from sqlmodel import SQLModel
 
+from ebisu_core.store.columns import table_of
 from ebisu_core.store.dialects import dialect_of
 
 Model = type[SQLModel]
@@ -20,10 +21,6 @@ _RANDOMLY_INDEXED = ("report_fields", "hull_members")
 _FEWEST_TO_SORT = 50_000
 
 _DTYPES = {int: pl.Int64, float: pl.Float64, str: pl.String, bool: pl.Boolean}
-
-
-def table_of(model: Model) -> Table:
-    return model.metadata.tables[str(model.__tablename__)]
 
 
 @cache

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, DateTime, Index, Integer, Text, event
+from sqlalchemy import BigInteger, Connection, DateTime, Index, Integer, Table, Text, event
 from sqlalchemy import text as sql
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
@@ -49,3 +49,7 @@ def partial_index(name: str, column: str, where: str) -> Index:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def table_of(model: type[SQLModel]) -> Table:
+    return model.metadata.tables[str(model.__tablename__)]

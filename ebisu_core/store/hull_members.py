@@ -11,6 +11,7 @@ from ebisu_core.hulls.grouping import Edge, Ruled, Vessel, is_imo
 from ebisu_core.store import bulk, hull_facts
 from ebisu_core.store.aliases import surviving
 from ebisu_core.store.analyst_tables import Ruling
+from ebisu_core.store.columns import table_of
 from ebisu_core.store.hull_candidates import PAIR, ends
 from ebisu_core.store.hull_tables import HullEvidence, HullMember
 from ebisu_core.store.tables import ARRIVALS, BLOCK
@@ -21,7 +22,7 @@ _SPANS = "report_spans p JOIN report_fields f ON f.report_id = p.report_id"
 
 def rulings(connection: Connection) -> dict[int, Ruled]:
     """By `ruling_id`, with the ids that their vessels go by now."""
-    table = bulk.table_of(Ruling)
+    table = table_of(Ruling)
     found = connection.execute(select(table).order_by(table.c.ruling_id)).all()
     now = surviving(connection, (side for row in found for side in (row.one, row.other)))
     return {row.ruling_id: Ruled(now[row.one], now[row.other], row.is_same) for row in found}

@@ -235,12 +235,12 @@ class Span(Stored, table=True):
     successor_id: int | None = typed(BIG)
 
 
-class PackedSpans(Stored, table=True):
-    """A copy of all a source's spans, as Parquet, for the same reason."""
+class SpanSegment(Stored, table=True):
+    """A copy of some of a source's spans, as Parquet, for the same reason."""
 
     __tablename__ = "packed_spans"
 
-    source_id: int = Field(primary_key=True, foreign_key="original_sources_vessels.source_id")
+    first_span: int = given_key()
     frame: bytes = typed(LargeBinary)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
+from ebisu_core.history.timeline import changed_from
+
 
 class Touched(NamedTuple):
     vessel_ids: pl.Series
@@ -19,7 +21,7 @@ class Touched(NamedTuple):
         def ids(column: str, condition: pl.Expr) -> pl.Series:
             return pl.concat(some.filter(condition)[column] for some in spans).drop_nulls().unique()
 
-        vessel_ids = ids("vessel_id", pl.max_horizontal("since", "until") >= moment)
+        vessel_ids = ids("vessel_id", changed_from(moment))
         is_theirs = pl.col("vessel_id").is_in(vessel_ids.implode())
         return cls(vessel_ids, ids("report_id", is_theirs), block)
 

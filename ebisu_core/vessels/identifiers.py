@@ -10,6 +10,8 @@ from ebisu_core.vessels.fields import FIELDS
 from ebisu_core.vessels.placeholders import without_placeholders
 
 IDENTIFYING = ("imo", "call_sign", "mmsi", "registration", "external_marking", "registry_id")
+#: What `identifiers` reads of a report.
+COLUMNS = ("report_id", *IDENTIFYING, "extras", "schemes")
 
 # An extra such as `other_call_signs` or `previous_registration` holds further values of a field.
 _FURTHER = f"(?:other|previous|reported)_({'|'.join(IDENTIFYING)})s?"
@@ -76,7 +78,7 @@ def _in_extras(reports: pl.DataFrame) -> Iterator[pl.DataFrame]:
         given, scheme = (
             having[column].str.json_path_match(path) for column in ("extras", "schemes")
         )
-        is_list = having["extras"].str.contains(f"{key}[", literal=True)
+        is_list = having["extras"].str.contains(rf"{key}\[")
         found = having.select(
             "report_id",
             field=pl.lit(field),

@@ -15,6 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from ebisu_core.store import segments
 from support import Project, as_csv, imo, model
 from support.model import Record, Row
 
@@ -224,7 +225,8 @@ class History(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
-def test_history_agrees_with_the_model(backend, request, tmp_path):
+def test_history_agrees_with_the_model(backend, request, tmp_path, monkeypatch):
+    monkeypatch.setattr(segments, "ROWS", 2)  # So that these few rows lie in several.
     server = request.getfixturevalue("postgres_server") if backend == "postgresql" else None
     numbers = count()
 

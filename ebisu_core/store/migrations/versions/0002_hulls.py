@@ -76,3 +76,10 @@ def upgrade() -> None:
         sa.Column("name", TEXT, primary_key=True),
         sa.Column("content", sa.LargeBinary(), nullable=False),
     )
+    # It holds only a copy of `report_spans`, which the next replay makes again.
+    op.drop_table("packed_spans")
+    op.create_table(
+        "packed_spans",
+        sa.Column("first_span", BIG, primary_key=True, autoincrement=False),
+        sa.Column("frame", sa.LargeBinary(), nullable=False),
+    )
