@@ -1,13 +1,13 @@
 """Which of a file's tables is the list, and whether its cells can be trusted."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
 
 import polars as pl
 
 from ebisu_core.errors import Refused, suggest
 from ebisu_core.intake.margins import without_margins
-from ebisu_core.intake.tables.headers import Table, Wanted, column_names
+from ebisu_core.intake.tables.headers import Table, Wanted, clean, column_names
 from ebisu_core.text import ROW, fold
 from ebisu_core.vessels import names
 
@@ -53,8 +53,13 @@ def _are_one_list(best: Table, other: Table, wanted: Wanted) -> bool:
 
 def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
     """The table's cells, unless the file does not hold what a person would see in it."""
-    _refuse_second_table(table.headers, wanted)
+    for row in (table.headers, *table.titles):
+        _refuse_second_table(
+            table, wanted, zip_longest(column_names(table.headers), row, fillvalue="")
+        )
     cells = table.read()
+    for unheaded in _first_without_header(table, cells):
+        _refuse_second_table(table, wanted, unheaded.items())
     if table.uncalculated:
         _refuse_uncalculated(table, wanted, cells)
     if table.assumed_encoding:
@@ -62,12 +67,24 @@ def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
     return cells
 
 
-def _refuse_second_table(headers: Sequence[str], wanted: Wanted) -> None:
-    """A list may repeat a header or two, as for an owner's name and flag, but not nearly all."""
-    named = zip(headers, column_names(headers), strict=True)
-    again = [header for header, name in named if wanted.expects(header) > wanted.expects(name)]
-    fewest = min(2, len({*headers} - {""}))
-    if wanted.fit(again) >= fewest and wanted.fit(again) > wanted.fit(headers) * 2 / 3:
+def _first_without_header(table: Table, cells: pl.DataFrame) -> Iterator[dict[str, str]]:
+    """The rows in which a column that has no header begins."""
+    named = zip(table.headers, column_names(table.headers), strict=True)
+    unheaded = (cells[name] for header, name in named if not clean(header) and name in cells)
+    # A title or two may come first.
+    firsts = {row for column in unheaded for row in column.is_not_null().arg_true()[:3]}
+    for row in cells[sorted(firsts)].drop(ROW).iter_rows(named=True) if firsts else ():
+        yield {name: cell for name, cell in row.items() if cell}
+
+
+def _refuse_second_table(table: Table, wanted: Wanted, row: Iterable[tuple[str, str]]) -> None:
+    """By a row's cells, each after its column's name.
+
+    A list may repeat a header or two, as for an owner's name and flag, but not nearly all.
+    """
+    again = [cell for name, cell in row if wanted.expects(cell) > wanted.expects(name)]
+    fewest = min(2, len({*table.headers} - {""}))
+    if wanted.fit(again) >= fewest and wanted.fit(again) > wanted.fit(table.headers) * 2 / 3:
         raise Refused(
             f"the headers {', '.join(map(repr, again[:3]))} come again in other columns, so a "
             "second table seems to stand beside the first; move its rows below the first's"

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
@@ -92,17 +93,24 @@ def find_table(data: bytes, wanted: Wanted, separators: str = SEPARATORS) -> Tab
     head = data[: limits.MB]
     present = [each for each in separators if each == separators[0] or each.encode() in head]
     guesses = [_guess(_Cursor(data, each, offset), wanted) for each in present]
-    _, cursor = max(guesses, key=lambda guess: guess[0])
+    _, cursor, titles = max(guesses, key=lambda guess: guess.score)
     headers = next(cursor.rows(), []) if wanted.header is None else wanted.header
     check_size(0, len(headers))
     header_row = cursor.row if headers and wanted.header is None else None
     return Table(
-        "", header_row, headers, len(data), lambda: _read(replace(cursor), headers, wanted)
+        "", header_row, headers, len(data), lambda: _read(replace(cursor), headers, wanted), titles
     )
 
 
-def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
-    """How much like a table the text is with this separator, and where that table begins."""
+class _Guess(NamedTuple):
+    #: How much like a table the text is with one separator.
+    score: tuple[int, ...]
+    #: Where that table begins, and the rows above it.
+    cursor: _Cursor
+    titles: list[list[str]]
+
+
+def _guess(cursor: _Cursor, wanted: Wanted) -> _Guess:
     scout = replace(cursor)
     rows, places = [], []
     with suppress(Refused):  # If this is the right separator, reading will meet the fault again.
@@ -110,7 +118,7 @@ def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
             rows.append(cells[: limits.COLUMNS + 1])
             places.append((scout.start, scout.row - 1))
     if not rows:
-        return (), cursor
+        return _Guess((), cursor, [])
     at = find_header(rows, wanted) if wanted.header is None else 0
     first = rows[at]
     width = len(wanted.header or first)
@@ -118,7 +126,7 @@ def _guess(cursor: _Cursor, wanted: Wanted) -> tuple[tuple[int, ...], _Cursor]:
     spaced = any(first[1:]) and all(cell.startswith(" ") for cell in first[1:] if cell)
     offset, row = places[at]
     score = (wanted.fit(first), len(first) > 1, alike, len(first))
-    return score, replace(cursor, offset=offset, row=row, spaced=spaced)
+    return _Guess(score, replace(cursor, offset=offset, row=row, spaced=spaced), rows[:at])
 
 
 def _read(cursor: _Cursor, headers: Sequence[str], wanted: Wanted) -> pl.DataFrame:

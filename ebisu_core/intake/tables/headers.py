@@ -51,6 +51,8 @@ class Table:
     headers: Sequence[str]
     size: int
     read: Callable[[], pl.DataFrame]
+    #: The rows above its header.
+    titles: Sequence[Sequence[str]] = ()
     hidden: bool = False
     #: The row and column, from 0, of each formula whose result the workbook does not hold.
     uncalculated: Sequence[tuple[int, int]] = ()

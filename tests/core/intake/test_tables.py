@@ -5,6 +5,7 @@ import json
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any
 from unittest.mock import patch
 
@@ -420,11 +421,27 @@ def test_a_damaged_sheet_gives_a_frame_or_a_refusal(part: str, edits: list[Any])
 
 
 @pytest.mark.parametrize("gap", [[], [None]])
-def test_a_second_table_beside_the_first_is_refused(gap):
-    second = [HEADERS, ["BRAVO", 4001375, "PRT"], []]
-    rows = [[*left, *gap, *right] for left, right in zip(GRID, second, strict=True)]
+@pytest.mark.parametrize("lower_by", [0, 1, 80, -1, -5])
+@pytest.mark.parametrize("title", [[], [["Struck off"]]])
+def test_a_second_table_beside_the_first_is_refused(gap, lower_by, title):
+    first = [[None] * len(HEADERS)] * (len(title) - lower_by) + GRID
+    second = [[]] * lower_by + [*title, HEADERS, ["BRAVO", 4001375, "PRT"]]
+    both = zip_longest(first, second, fillvalue=[None] * len(HEADERS))
+    rows = [[*left, *gap, *right] for left, right in both]
     with pytest.raises(Refused, match="'Name', 'IMO', 'Flag' come again in other columns"):
         read_table(xlsx(Vessels=rows), expected=HEADERS)
+
+
+def test_a_smaller_table_whose_header_is_higher_is_refused_too():
+    headers = [*HEADERS, "Port"]
+    rows = [[None] * 5 + HEADERS, [*headers, None, "BRAVO", 4001375, "PRT"], [*GRID[1], "Vigo"]]
+    with pytest.raises(Refused, match="a second table seems to stand beside the first"):
+        read_table(xlsx(Vessels=rows), expected=headers)
+
+
+def test_remarks_without_a_header_and_a_title_that_names_columns_are_no_second_table():
+    rows = [["Sorted by", "Flag", None, "Name"], HEADERS, [*GRID[1], "IMO", "to be checked"]]
+    assert len(read_table(xlsx(Vessels=rows), expected=HEADERS)) == 1
 
 
 @pytest.mark.parametrize(
