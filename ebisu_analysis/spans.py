@@ -12,6 +12,7 @@ import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_analysis.versions import Versions
+from ebisu_core.history.timeline import NEVER
 from ebisu_core.queries.typed import grouped, rows_for
 from ebisu_core.slicing import by_weight
 from ebisu_core.store import bulk
@@ -23,7 +24,6 @@ from ebisu_core.vessels.party_rows import ROLES
 
 #: About so many spans are read at a time, however long the histories.
 _PART = 25_000
-_NEVER = 2**62
 
 _SPAN = dict.fromkeys(("report_id", "since", "until", "vessel_id"), pl.Int64())
 #: What a span shares with one that it repeats. Its parties among the extras are compared too.
@@ -88,7 +88,7 @@ def _abridged(spans: pl.DataFrame, versions: Versions) -> pl.DataFrame:
     moments = {version["source_id"]: version["moment"] for version in versions.by_source.values()}
     moment = (pl.col("report_id") // BLOCK).replace_strict(moments, return_dtype=pl.Int64)
     spans = spans.with_columns(
-        is_past=pl.col("until").fill_null(_NEVER) <= moment,
+        is_past=pl.col("until").fill_null(NEVER) <= moment,
         is_later=pl.col("since") > moment,
         is_repeat=False,
     )

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from ebisu_core.ledger import Ledger
+    from ebisu_core.ledger.sweep import Sweep
     from ebisu_core.queries.status import Health
     from ebisu_core.running.jobs import Job
     from ebisu_core.store.database import Database
@@ -135,8 +136,10 @@ class Ebisu:
         ]
         with self._readers(wanted, warm=not due) as readers:
             from ebisu_core.ledger.arrivals import Request
+            from ebisu_core.ledger.sweep import Sweep
 
-            job = self._job(request=Request(postpones_findings=True), due=due, category=category)
+            request = Request(sweep=Sweep(postpones_findings=True))
+            job = self._job(request=request, due=due, category=category)
             job.run(readers)
         # Only its plugin may know a source's category, and a skipped source's is never loaded.
         results = [*([] if category else skipped.values()), *job.results]
@@ -179,26 +182,26 @@ class Ebisu:
             edit = maintenance.restore if undo else maintenance.withdraw
             return edit(ledger, batch_id).record_id
 
-    def rebuild(self, source: str) -> dict[str, int]:
+    def rebuild(self, source: str, *, sweep: Sweep | None = None) -> dict[str, int]:
         """Derives the source's history again. Gives how many rows changed, by kind."""
-        with self.ledger(source) as ledger:
+        with self.ledger(source, sweep=sweep) as ledger:
             if not ledger.rebuilt:
                 ledger.rebuild()
             return dict(+ledger.rewritten)
 
-    def reread(self, source: str) -> dict[str, int]:
+    def reread(self, source: str, *, sweep: Sweep | None = None) -> dict[str, int]:
         """Parses its kept files again. Gives how many `files` were read or `pruned`, and more."""
         from ebisu_core.ledger.rereading import reread
 
         read = partial(pipeline.read, self.bind(source))
-        with self.ledger(source) as ledger:
+        with self.ledger(source, sweep=sweep) as ledger:
             return reread(ledger, read)._asdict() | dict(+ledger.rewritten)
 
-    def verify(self, source: str) -> list[str]:
+    def verify(self, source: str, *, sweep: Sweep | None = None) -> list[str]:
         """The faults in what is stored for a source. It changes nothing."""
         from ebisu_core.ledger import maintenance
 
-        with self.ledger(source, keep=False) as ledger:
+        with self.ledger(source, keep=False, sweep=sweep) as ledger:
             return list(maintenance.faults(ledger))
 
     def source_names(self) -> list[str]:
@@ -212,10 +215,13 @@ class Ebisu:
     def bind(self, source: str) -> Binding:
         return Binding(self.config, source, self._installed)
 
-    def ledger(self, source: str, *, keep: bool = True) -> AbstractContextManager[Ledger]:
+    def ledger(
+        self, source: str, *, keep: bool = True, sweep: Sweep | None = None
+    ) -> AbstractContextManager[Ledger]:
         from ebisu_core.ledger import Ledger
 
-        return Ledger.open(self.database, InProcess(partial(self.bind, source)), keep=keep)
+        reader = InProcess(partial(self.bind, source))
+        return Ledger.open(self.database, reader, keep=keep, sweep=sweep)
 
     def _named(self, source: str, paths: Sequence[str | PathLike[str]]) -> File | None:
         files = [File.at(Path(path)) for path in paths]

@@ -156,5 +156,5 @@ class Pipeline:
     def ledger(self) -> AbstractContextManager[Ledger]:
         from ebisu_core.ledger import Ledger
 
-        keep, postpones = not self.request.dry_run, self.request.postpones_findings
-        return Ledger.open(self.database, self.reader, keep=keep, postpones_findings=postpones)
+        keep = not self.request.dry_run
+        return Ledger.open(self.database, self.reader, keep=keep, sweep=self.request.sweep)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ebisu_core.store import shared_values
 from support import Project, postgres
 
 # As the command does, and for the same reason.
@@ -62,6 +63,13 @@ def lite(tmp_path, monkeypatch):
     project = Project(tmp_path)
     monkeypatch.syspath_prepend(project.site)
     return project
+
+
+@pytest.fixture(params=["looked up", "scanned"])
+def either_search(request, monkeypatch):
+    """Both ways of finding shared values, which otherwise go by the size of the database."""
+    monkeypatch.setattr(shared_values, "_LOOKUP", 0 if request.param == "looked up" else 10**9)
+    monkeypatch.setattr(shared_values, "_PART", 7)
 
 
 @pytest.fixture(scope="session")

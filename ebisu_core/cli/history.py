@@ -1,9 +1,12 @@
 """The commands that edit and check stored history."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +14,9 @@ from ebisu_core.cli.context import App, any_source, json_option, one_source, pas
 from ebisu_core.cli.output import print_json, say, working
 from ebisu_core.errors import EbisuError
 from ebisu_core.text import count, rewritten
+
+if TYPE_CHECKING:
+    from ebisu_core.ledger.sweep import Sweep
 
 
 @click.command()
@@ -52,8 +58,8 @@ def rollback(app: App, source: str, batch: int | None, undo: bool, as_json: bool
 def rebuild(app: App, source: str | None, as_json: bool) -> None:
     """Derive everything again from the stored reports."""
 
-    def one(name: str) -> tuple[bool, str]:
-        return True, f"rebuilt, and {rewritten(app.ebisu.rebuild(name))}"
+    def one(name: str, sweep: Sweep) -> tuple[bool, str]:
+        return True, f"rebuilt, and {rewritten(app.ebisu.rebuild(name, sweep=sweep))}"
 
     _for_each(app, source, one, as_json=as_json)
 
@@ -65,8 +71,8 @@ def rebuild(app: App, source: str | None, as_json: bool) -> None:
 def reread(app: App, source: str | None, as_json: bool) -> None:
     """Parse the kept files again, after a change to their reading."""
 
-    def one(name: str) -> tuple[bool, str]:
-        counts = app.ebisu.reread(name)
+    def one(name: str, sweep: Sweep) -> tuple[bool, str]:
+        counts = app.ebisu.reread(name, sweep=sweep)
         read, pruned = count(counts.pop("files"), "file"), counts.pop("pruned")
         left = f"; {count(pruned, 'pruned file')} could not be" if pruned else ""
         return True, f"read {read} again, and {rewritten(counts)}{left}"
@@ -81,8 +87,8 @@ def reread(app: App, source: str | None, as_json: bool) -> None:
 def verify(app: App, source: str | None, as_json: bool) -> None:
     """Check kept files by hash, and derived tables by a rebuild."""
 
-    def one(name: str) -> tuple[bool, str]:
-        faults = app.ebisu.verify(name)
+    def one(name: str, sweep: Sweep) -> tuple[bool, str]:
+        faults = app.ebisu.verify(name, sweep=sweep)
         return not faults, "; ".join(faults) or "files match their hashes, and history a rebuild"
 
     _for_each(app, source, one, as_json=as_json)
@@ -105,11 +111,11 @@ def prune(
     """Drop the kept bytes of old files. Reports always stay."""
     from ebisu_core.ledger import maintenance
 
-    def one(name: str) -> tuple[bool, str]:
+    def one(name: str, sweep: Sweep) -> tuple[bool, str]:
         days = app.ebisu.config.settings(name).keep_files_days if keep_days is None else keep_days
         if days is None:
             return True, "no `keep_files_days` is set, so every file stays"
-        with app.ebisu.ledger(name, keep=not dry_run) as ledger:
+        with app.ebisu.ledger(name, keep=not dry_run, sweep=sweep) as ledger:
             dropped = maintenance.prune(ledger, datetime.now(UTC).date() - timedelta(days))
         return True, f"{'would drop' if dry_run else 'dropped'} {count(dropped, 'file')}"
 
@@ -143,18 +149,19 @@ def extract(app: App, batch: int, output: Path | None) -> None:
 
 
 def _for_each(
-    app: App, source: str | None, act: Callable[[str], tuple[bool, str]], *, as_json: bool
+    app: App, source: str | None, act: Callable[[str, Sweep], tuple[bool, str]], *, as_json: bool
 ) -> None:
     """Acts on one source, or on all that are stored. One that fails does not stop the others."""
+    from ebisu_core.ledger.sweep import Sweep
     from ebisu_core.queries import status
 
     with app.reading(source) as connection:
         names = [source] if source else status.names(connection)
-    results = []
+    results, sweep = [], Sweep()
     for name in names:
         try:
             with working():
-                ok, message = act(name)
+                ok, message = act(name, sweep)
         except EbisuError as error:
             ok, message = False, str(error)
         results.append({"source": name, "status": "ok" if ok else "failed", "message": message})

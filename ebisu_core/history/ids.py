@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from ebisu_core.history.pairing import occurs_in
+from ebisu_core.history.timeline import NEVER
 
 #: An id out of use, and the report it last stood for. An alias also names the id that won.
 RETIRED = pl.Schema(dict.fromkeys(("vessel_id", "report_id", "alias_of"), pl.Int64))
-
-_NEVER = 2**62
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,8 @@ def _numbered(ids: pl.DataFrame, retired: pl.DataFrame, last_id: int) -> Settlem
 
 def _claims(unsettled: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """For each old id, the first vessel that has one of its reports at the same time."""
-    overlap = (pl.col("since") < pl.col("until_new").fill_null(_NEVER)) & (
-        pl.col("since_new") < pl.col("until").fill_null(_NEVER)
+    overlap = (pl.col("since") < pl.col("until_new").fill_null(NEVER)) & (
+        pl.col("since_new") < pl.col("until").fill_null(NEVER)
     )
     return (
         unsettled.join(new.filter(occurs_in("report_id", unsettled)), on="report_id", suffix="_new")

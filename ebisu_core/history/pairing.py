@@ -135,9 +135,10 @@ class Pairing:
         return pairs.filter(pl.Series(known, dtype=pl.Boolean))
 
 
-def occurs_in(column: str, frame: pl.DataFrame) -> pl.Expr:
-    """True where `column` has a value that the same column of `frame` has."""
-    return pl.col(column).is_in(pl.lit(frame[column]).implode()).fill_null(False)
+def occurs_in(column: str, among: pl.DataFrame | pl.Series) -> pl.Expr:
+    """True where `column` has one of these values, or of those in the same column of a frame."""
+    values = among if isinstance(among, pl.Series) else among[column]
+    return pl.col(column).is_in(pl.lit(values).implode()).fill_null(False)
 
 
 def _group(number: pl.Expr) -> pl.Expr:

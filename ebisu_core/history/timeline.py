@@ -12,6 +12,9 @@ SPANS = pl.Schema(
     dict.fromkeys(("report_id", "vessel_id", "since", "until", "successor_id"), pl.Int64)
 )
 
+#: Later than every moment.
+NEVER = 2**62
+
 _OPEN = pl.col("until").is_null()
 LINK = ("vessel_id", "report_id")
 

@@ -22,6 +22,7 @@ from ebisu_core.intake.profile import Profile
 from ebisu_core.intake.reader import Reader
 from ebisu_core.intake.reading import Known
 from ebisu_core.ledger.records import Records
+from ebisu_core.ledger.sweep import Sweep
 from ebisu_core.store import segments
 from ebisu_core.store.columns import table_of
 from ebisu_core.store.database import Database
@@ -34,7 +35,7 @@ log = logging.getLogger("ebisu")
 
 
 class Ledger:
-    def __init__(self, session: Session, reader: Reader, postpones_findings: bool) -> None:
+    def __init__(self, session: Session, reader: Reader, sweep: Sweep) -> None:
         self.session = session
         self.connection = session.connection()
         self.reader, self.profile = reader, reader.profile
@@ -45,7 +46,7 @@ class Ledger:
         #: How many rows this ledger has had to change, by what they hold.
         self.rewritten: Counter[str] = Counter()
         self.rebuilt = False
-        self.postpones_findings = postpones_findings
+        self.sweep, self.has_derived_all = sweep, False
         #: Its reports' keys, once `keys.load` has read them; and its spans, after a replay.
         self.keys: pl.DataFrame | None = None
         self.spans: pl.DataFrame
@@ -58,17 +59,23 @@ class Ledger:
         reader: Reader,
         *,
         keep: bool = True,
-        postpones_findings: bool = False,
+        sweep: Sweep | None = None,
     ) -> Iterator[Ledger]:
         """Locks the source, and first rebuilds its history if the rules have changed.
 
         Leaving the block commits, unless it raises or `keep` is false.
         """
         with database.writing(f"source {reader.profile.source.name}", keep=keep) as session:
-            ledger = cls(session, reader, postpones_findings)
-            if ledger.row.rules_hash != reader.profile.rules_hash:
+            ledger = cls(session, reader, sweep or Sweep())
+            if ledger.has_new_rules:
                 ledger.rebuild()
             yield ledger
+        # Not before, since a ledger that fails undoes what it derived.
+        ledger.sweep.has_derived_all |= ledger.has_derived_all
+
+    @property
+    def has_new_rules(self) -> bool:
+        return self.row.rules_hash != self.profile.rules_hash
 
     @cached_property
     def layouts(self) -> dict[int, LayoutRow]:

@@ -1,13 +1,14 @@
 """What a file is to its source's history, as far as its bytes and its date can tell."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date
 
 from ebisu_core.contract.files import DataDate, File
 from ebisu_core.contract.results import Result
 from ebisu_core.errors import Refused
 from ebisu_core.ledger import Ledger, lineage, outcomes
+from ebisu_core.ledger.sweep import Sweep
 from ebisu_core.store.columns import now
 from ebisu_core.store.tables import Record
 
@@ -23,8 +24,7 @@ class Request:
     dry_run: bool = False
     #: The file was named by hand, so it comes back even if it was withdrawn.
     named: bool = False
-    #: Other sources may follow, so the findings are derived whole only once, after them all.
-    postpones_findings: bool = False
+    sweep: Sweep = field(default_factory=Sweep)
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,9 @@ from ebisu_core.entities import VESSEL
 from ebisu_core.history import ids
 from ebisu_core.history.pairing import ON_TRAITS, occurs_in
 from ebisu_core.history.timeline import Step, Timeline
-from ebisu_core.ledger import Ledger, change_log, keys, losses, notices, spans, states
+from ebisu_core.ledger import Ledger, across, change_log, keys, losses, notices, spans, states
 from ebisu_core.ledger.comparing import Compared, Comparison
-from ebisu_core.queries.findings import upkeep
-from ebisu_core.store import bulk, membership
+from ebisu_core.store import bulk
 from ebisu_core.store.party_tables import ReportParty
 from ebisu_core.store.tables import (
     Batch,
@@ -25,7 +24,6 @@ from ebisu_core.store.tables import (
     RetiredId,
     Span,
 )
-from ebisu_core.store.touched import Touched
 from ebisu_core.vessels import identity, risk
 from ebisu_core.vessels.changes import ChangeFinder
 
@@ -78,22 +76,9 @@ class Replay:
         replayed = [record.record_id for record in self.records.all if record.moment >= moment]
         self.ledger.rewritten["changes"] += change_log.write(self.connection, replayed, logged)
         bulk.tune(self.connection, Report, ReportFields, FormerName, ReportParty, Span, Change)
-        if self.entity is VESSEL:
-            self._across_sources(moment, stored, wanted)
-        return None
-
-    def _across_sources(self, moment: int, stored: pl.DataFrame, wanted: pl.DataFrame) -> None:
-        """Brings the hulls and the findings in step with the source's spans."""
-        connection, block, rewritten = self.connection, self.ledger.block, self.ledger.rewritten
-        if touched := Touched.by_replay(block, moment, stored, wanted) if moment else None:
-            theirs = wanted.filter(pl.col("vessel_id").is_in(touched.vessel_ids.implode()))
-            places = self.keys["report_id"].search_sorted(theirs["report_id"])
-            numbered = theirs.with_columns(self.keys["imo"].gather(places))
-            rewritten["hulls"] += membership.update(connection, touched, numbered)
-        else:
-            rewritten["hulls"] += membership.rebuild(connection, block)
-        postpones = self.ledger.postpones_findings
-        rewritten["findings"] += upkeep.after_replay(connection, touched, postpones=postpones)
+        if self.entity is not VESSEL:
+            return None
+        return across.update(self.ledger, moment, stored) if moment else across.rebuild(self.ledger)
 
     def _batch(
         self, timeline: Timeline, record: Record, previous: Record | None, earlier: list[Batch]

@@ -46,7 +46,7 @@ class Job:
         )
         # A result's notices say if its source was rebuilt.
         has_replayed = any(r.status == "imported" or r.notices for r in self.results)
-        if self.request.postpones_findings and has_replayed:
+        if self.request.sweep.postpones_findings and has_replayed:
             self._settle_findings()
 
     def _settle_findings(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import polars as pl
 from sqlalchemy import Connection
 
-from ebisu_core.store import bulk, hull_members
+from ebisu_core.store import bulk, hull_members, shared_values
 from ebisu_core.store import hull_candidates as candidates
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_candidates import PAIR, ends, reports_of
@@ -30,16 +30,18 @@ def update(connection: Connection, touched: Touched, spans: pl.DataFrame) -> int
     if (vessel_ids := touched.vessel_ids).is_empty():
         return 0
     stored = _locked_evidence(connection)
-    shared = candidates.shared_values(connection, touched.report_ids)
+    shared = _shared(connection, touched.report_ids)
 
     # A value that gained or lost a bearer weighs differently for its other bearers too.
     near = pl.all_horizontal(pl.col(PAIR).is_in(shared["vessel_id"].implode()))
-    is_outdated = near | pl.any_horizontal(pl.col(PAIR).is_in(vessel_ids.implode()))
+    is_touched = pl.any_horizontal(pl.col(PAIR).is_in(vessel_ids.implode()))
+    is_outdated = near | is_touched
     chosen = pl.concat([candidates.linkable(shared), stored.filter(is_outdated)[PAIR]])
-    if len(chosen):
-        # All that a pair shares is among the values of either side.
-        shared = candidates.shared_values(connection, reports_of(connection, chosen["vessel_id"]))
-        chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
+    # All that a pair shares is among the values of either side.
+    if len(untouched := chosen.filter(~is_touched)["vessel_id"]):
+        theirs = _shared(connection, reports_of(connection, untouched))
+        shared = pl.concat([shared, theirs]).unique()
+    chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
     wanted = pl.concat([stored.filter(~is_outdated), _weighed(connection, chosen, shared)])
     return _rewrite(connection, vessel_ids, stored, wanted, spans)
 
@@ -47,23 +49,36 @@ def update(connection: Connection, touched: Touched, spans: pl.DataFrame) -> int
 def rebuild(connection: Connection, block: range = _EVERY_ID) -> int:
     """Weighs every pair again, and places each vessel whose id is in `block`."""
     stored = _locked_evidence(connection)
-    shared = candidates.shared_values(connection, None)
+    shared = _shared(connection, None)
     wanted = _weighed(connection, candidates.linkable(shared), shared)
-    vessel_ids = bulk.query_ids(
-        connection,
-        f"""SELECT vessel_id FROM report_spans
-        WHERE vessel_id BETWEEN :first AND :last AND {is_vessel("vessel_id")}
-        UNION SELECT vessel_id FROM hull_members WHERE vessel_id BETWEEN :first AND :last""",
-        first=block[0],
-        last=block[-1],
-    )
-    return _rewrite(connection, vessel_ids.alias("vessel_id"), stored, wanted)
+    return _rewrite(connection, _vessels(connection, block), stored, wanted)
+
+
+def place(connection: Connection, block: range) -> int:
+    """Places each vessel whose id is in `block`, by the evidence as it is stored."""
+    stored = _locked_evidence(connection)
+    return hull_members.regroup(connection, _vessels(connection, block), stored)
 
 
 def after_ruling(connection: Connection, sides: Iterable[str]) -> int:
     """After a ruling on these vessel ids or IMO numbers has been made or taken back."""
     stored = _locked_evidence(connection)
     return hull_members.regroup(connection, hull_members.around(connection, sides), stored)
+
+
+def _vessels(connection: Connection, block: range) -> pl.Series:
+    return bulk.query_ids(
+        connection,
+        f"""SELECT vessel_id FROM report_spans
+        WHERE vessel_id BETWEEN :first AND :last AND {is_vessel("vessel_id")}
+        UNION SELECT vessel_id FROM hull_members WHERE vessel_id BETWEEN :first AND :last""",
+        first=block[0],
+        last=block[-1],
+    ).alias("vessel_id")
+
+
+def _shared(connection: Connection, report_ids: pl.Series | None) -> pl.DataFrame:
+    return shared_values.of(connection, report_ids, shared_values.ONE_LACKS_AN_IMO)
 
 
 def _locked_evidence(connection: Connection) -> pl.DataFrame:

@@ -57,6 +57,7 @@ def boats(chance):
     return [boat(number) for number in sorted(chance.sample(range(BOATS), BOATS - 1))]
 
 
+@pytest.mark.usefixtures("either_search")
 @pytest.mark.parametrize("seed", [1, 2])
 def test_stored_findings_hold_after_imports_rollbacks_and_rulings_in_any_order(
     project, large, seed
@@ -104,12 +105,13 @@ def test_a_ruling_ends_a_conflict_until_it_is_taken_back(project, large):
     assert project.json("conflicts") == [conflict]
 
 
-def test_sources_that_come_to_share_an_origin_confirm_as_one(lite, large):
+@pytest.mark.parametrize("command", [["run", "--source", "b"], ["run-all"], ["rebuild"]])
+def test_sources_that_come_to_share_an_origin_confirm_as_one(lite, large, command):
     for source in "ab":
         lite.load(fleet(2), DAYS[0], source=source)
     assert lite.json("status")["confirmations"] == [{"sources": 2, "identities": 2}]
     lite.configure({"a": TABLE, "b": TABLE | {"origin": "a"}})
-    lite.cli("run", "--source", "b")
+    lite.cli(*command)
     assert lite.json("status")["confirmations"] == [{"sources": 1, "identities": 2}]
 
 

@@ -104,6 +104,7 @@ def hulls(project):
     return {(known[str(v)], number): known.get(hull, hull) for v, number, hull in members}
 
 
+@pytest.mark.usefixtures("either_search")
 @pytest.mark.parametrize("seed", [1, 2])
 def test_hulls_follow_from_the_files_and_rulings_in_any_order(project, seed):
     walk = Walk(project, seed)

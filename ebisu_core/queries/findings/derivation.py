@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import polars as pl
 from sqlalchemy import Connection
 
+from ebisu_core.history.pairing import occurs_in
 from ebisu_core.queries.findings import conflicts, identities, neighbours, shared_imos, suspects
 from ebisu_core.store.touched import Touched
 
@@ -39,13 +40,13 @@ def updated(connection: Connection, before: Frames, touched: Touched) -> Frames:
     moved = pl.concat([before[suspects.JOINED], joined]).unique(keep="none")["vessel_id"]
     changed = pl.concat([touched.vessel_ids, moved])
     # A hull that a vessel has left is found again through those that stay.
-    left = before[suspects.DISPUTED].filter(_among("vessel_id", changed).any().over("hull_id"))
+    left = before[suspects.DISPUTED].filter(occurs_in("vessel_id", changed).any().over("hull_id"))
     vessel_ids = pl.concat([changed, left["vessel_id"]])
 
     alike = (neighbours.by_value(connection, c, touched.report_ids) for c in ("name_key", "imo"))
     spans = neighbours.read(connection, *alike, neighbours.by_hull(connection, vessel_ids))
-    own = spans.filter(_among("report_id", touched.report_ids))
-    entered = spans.filter(_among("vessel_id", vessel_ids))
+    own = spans.filter(occurs_in("report_id", touched.report_ids))
+    entered = spans.filter(occurs_in("vessel_id", vessel_ids))
     hull_ids = pl.concat([left["hull_id"], entered["hull_id"]])
     keys = zip(_BY_KEY.items(), (own["name_key"], own["imo"], hull_ids), strict=True)
     found = {name: _redone(before[name], of, spans, some) for (name, of), some in keys}
@@ -67,9 +68,5 @@ def updated(connection: Connection, before: Frames, touched: Touched) -> Frames:
 
 def _redone(old: pl.DataFrame, of: _Derive, spans: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
     """With the rows of these keys derived again. Each finding is in the order of its columns."""
-    kept = old.filter(~_among(keys.name, keys.cast(old.schema[keys.name])))
-    return pl.concat([kept, of(spans.filter(_among(keys.name, keys)))]).sort(pl.all())
-
-
-def _among(column: str, values: pl.Series) -> pl.Expr:
-    return pl.col(column).is_in(values.implode())
+    kept = old.filter(~occurs_in(keys.name, keys.cast(old.schema[keys.name])))
+    return pl.concat([kept, of(spans.filter(occurs_in(keys.name, keys)))]).sort(pl.all())

@@ -5,8 +5,7 @@ from sqlalchemy import Connection
 
 from ebisu_core.hulls.evidence import STRONG
 from ebisu_core.queries.findings import neighbours
-from ebisu_core.store import hull_candidates
-from ebisu_core.store.hull_candidates import IMOS_DIFFER
+from ebisu_core.store import hull_candidates, shared_values
 
 DISPUTED, TWINS, JOINED = "disputed hulls", "twins", "joined vessels"
 
@@ -36,7 +35,7 @@ def update_twins(
 ) -> pl.DataFrame:
     """After a change to these vessels, which have or had these reports."""
     # A value that gained or lost a bearer weighs differently for its other bearers too.
-    near = hull_candidates.shared_values(connection, report_ids, IMOS_DIFFER)["vessel_id"]
+    near = shared_values.of(connection, report_ids, shared_values.IMOS_DIFFER)["vessel_id"]
     kept = before.filter(~_has_one_of(pl.concat([vessel_ids, near])))
     if near.is_empty():
         return kept

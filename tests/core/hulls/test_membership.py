@@ -89,6 +89,32 @@ def test_verify_finds_a_wrong_hull_and_rebuild_mends_it(project):
     assert hull_ids(project, "b") == [imo(0)]
 
 
+@pytest.mark.parametrize(
+    ("damage", "at_fault"),
+    [
+        ("DELETE FROM hull_evidence", "a"),
+        ("UPDATE hull_members SET hull_id = '1' WHERE vessel_id / 1000000000 = 3", "c"),
+    ],
+)
+def test_verifying_all_sources_reports_damage_to_the_hulls_of_any(project, damage, at_fault):
+    report(project, a=[boat(0)], b=[boat(0, IMO="")], c=[boat(1)])
+    before = project.vessels()
+    project.sql(damage)
+    results = {result["source"]: result for result in project.json("verify", exit_code=1)}
+    assert results[at_fault]["message"].startswith("hulls: ")
+    project.cli("rebuild")
+    project.cli("verify")
+    assert project.vessels() == before
+
+
+def test_a_rebuild_that_changes_a_later_sources_reports_links_them_again(project):
+    report(project, a=[boat(0)], b=[boat(0, IMO="")])
+    blind = {field: TABLE["columns"][field] for field in ("registry_id", "flag")}
+    project.configure({"a": TABLE, "b": TABLE | {"columns": blind}})
+    project.cli("rebuild")
+    assert hull_ids(project, "b") != [imo(0)]
+
+
 def test_rival_importers_see_each_others_vessels(project):
     files = {
         source: project.write([boat(n, **cells) for n in range(300)])
