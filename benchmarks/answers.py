@@ -10,7 +10,7 @@ import polars as pl
 from benchmarks.fleets import Fleet
 from benchmarks.harness import LISTED, PNA, Bench, Timings, ebisu, expect, load, serving, table
 
-_COMMANDS = ("batches", "status", "conflicts", "quality", "confirmations")
+_COMMANDS = ("batches", "status", "conflicts", "quality", "confirmations", "verify")
 _PAGES = ("/", "/sources", "/conflicts", "/confirmations", "/changes", "/screening", "/review")
 #: Beyond these, the first loads would take minutes.
 _MOST_IN_FEW, _MOST_IN_MANY = 400_000, 60_000

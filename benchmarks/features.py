@@ -42,7 +42,7 @@ _ON_REAL_SOURCES = (
     *("--help", "run-all", "status", "vessel 9620384"),
     *("screen", "screen --owners", "conflicts"),
 )
-#: Beyond this, making the files would take longer than all the rest.
+#: Beyond this, these files would take longer than all the rest.
 _MOST_ROWS_IN_OTHER_FORMS = 100_000
 
 
@@ -116,6 +116,10 @@ def _history(bench: Bench, engine: str, rows: int) -> Timings:
         yield command("diff", "--source", "fleet", "--json")
         yield command("export", "-o", project.folder / "all.csv")
         yield command("export", "-o", project.folder / "all.parquet")
+        if rows <= _MOST_ROWS_IN_OTHER_FORMS:
+            yield command("export", "-o", project.folder / "all.xlsx")
+            yield command("export", "--with", "verdicts", "-o", project.folder / "all.csv")
+            yield command("export", "--format", "ftm", "-o", project.folder / "all.json")
         yield command("digest", "--since", "2024-01-01", "-o", project.folder / "digest.html")
         logged = ebisu(project, "changes", "--json")
         expect(len(logged.json), 2 * sum(changes(fleet).values()), "number of changes")
@@ -155,3 +159,7 @@ def _pages(project: Any, imo: str, name: str) -> Timings:
                 seconds.append(time.perf_counter() - start)
             yield f"page `{title}`, first request", seconds[0]
             yield f"page `{title}`, later requests", median(seconds[1:])
+        for path in ("/api/changes.xlsx", "/api/screening.xlsx", "/api/vessels.csv"):
+            start = time.perf_counter()
+            browser.get(path, timeout=60).raise_for_status()
+            yield f"download `{path}`", time.perf_counter() - start

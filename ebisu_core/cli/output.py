@@ -99,15 +99,15 @@ def print_table(
 
 
 def as_text(value: object) -> str:
-    if value is None:
-        return ""
+    if value is None or isinstance(value, str):
+        return printable(value or "")
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, Mapping):
         return " ".join(as_text(part) for part in value.values() if part)
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    if isinstance(value, Sequence):
         return ", ".join(map(as_text, value))
     return printable(str(value))
 

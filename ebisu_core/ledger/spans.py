@@ -18,22 +18,24 @@ def load(connection: Connection, block: range, moment: int) -> pl.DataFrame:
     """A replay from the start reads the rows themselves, and so finds any damage to them."""
     if moment and (packed := segments.read(connection, table_of(SpanSegment), block)):
         return sets.unpack(packed).rechunk()
-    return _in_order(bulk.read_block(connection, Span, "report_id", block).select(SPANS.names()))
+    rows = bulk.read_block(connection, Span, "report_id", block)
+    return _in_order(rows.select(SPANS.names()), 0)
 
 
 def save(
     connection: Connection, block: range, stored: pl.DataFrame, wanted: pl.DataFrame, moment: int
 ) -> int:
     """Writes what a replay from `moment` has changed. Gives the number of reports affected."""
-    is_over = (pl.col("until") < moment).fill_null(False)
-    over = stored.filter(is_over)
-    frame = pl.concat([over, _in_order(wanted.filter(~is_over))])
+    over = stored.filter(pl.col("until") < moment)
+    frame = pl.concat([over, _in_order(wanted, moment)])
     segments.write(connection, table_of(SpanSegment), block, frame, unchanged=len(over))
     if len(stored):
         recent = pl.concat(spans.filter(changed_from(moment)) for spans in (stored, wanted))
         stored, frame = (spans.filter(occurs_in("report_id", recent)) for spans in (stored, frame))
-    return bulk.sync(connection, Span, "report_id", stored, frame.sort("report_id", "since"))
+    return bulk.sync(connection, Span, "report_id", stored, frame)
 
 
-def _in_order(spans: pl.DataFrame) -> pl.DataFrame:
-    return spans.sort("until", "report_id", nulls_last=True)
+def _in_order(spans: pl.DataFrame, moment: int) -> pl.DataFrame:
+    """Those that had not ended before that moment."""
+    ended = spans.filter(pl.col("until") >= moment).sort("until")
+    return pl.concat([ended, spans.filter(pl.col("until").is_null()).sort("report_id")])
