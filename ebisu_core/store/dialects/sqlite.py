@@ -24,10 +24,12 @@ if TYPE_CHECKING:
 OLDEST = (3, 32)
 
 _ROWS_AT_ONCE = 100
+_CACHE_KB, _SORTING_KB = 40_000, 2000
 _SETTINGS = (
     "synchronous = FULL",
     "foreign_keys = ON",
-    "cache_size = -40000",
+    f"cache_size = -{_CACHE_KB}",
+    "threads = 2",
     # A run's sources write the same pages of the indexes, which are then copied from the log once.
     "wal_autocheckpoint = 8000",
 )
@@ -139,8 +141,13 @@ class SQLite(Dialect):
         for index in table.indexes:
             index.drop(connection)
         yield insert
-        for index in table.indexes:
-            index.create(connection)
+        # SQLite sorts in runs of its cache's size. Small ones are quicker, and threads share them.
+        driver.execute(f"PRAGMA cache_size = -{_SORTING_KB}")
+        try:
+            for index in table.indexes:
+                index.create(connection)
+        finally:
+            driver.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         for some in held:
             self.insert(driver, table.name, some)
 
