@@ -158,9 +158,8 @@ def _without_numbers(
             if not said.is_past:
                 present_flags.append(said.flag)
             if name := said.name:
-                marks.add_name(
-                    forms[name], Mark(FORMER_NAME if said.is_past else NAME, name, *where)
-                )
+                what = FORMER_NAME if said.is_past else NAME
+                marks.add_name(forms[name], Mark(what, name, *where))
             for name in items[said.previous_names]:
                 marks.add_name(forms[name], Mark(FORMER_NAME, name, *where))
             for party in (said.owner, said.operator):
@@ -173,14 +172,11 @@ def _without_numbers(
 
 def _codes(spans: pl.DataFrame) -> pl.DataFrame:
     """Each code of each hull, as the first report to have it gives it."""
+    given = identifiers.identifiers(spans[identifiers.COLUMNS])
     what = pl.col("field").replace_strict(CODES)
     return (
         spans.select("hull_id", "report_id")
-        .join(
-            identifiers.identifiers(spans[identifiers.COLUMNS]),
-            on="report_id",
-            maintain_order="left_right",
-        )
+        .join(given, on="report_id", maintain_order="left_right")
         .unique(["hull_id", "field", "form"], keep="first", maintain_order=True)
         .select("hull_id", "report_id", what, "register", "value", "form")
     )

@@ -104,31 +104,31 @@ def _looked_up(connection: Connection, report_ids: pl.Series) -> pl.DataFrame:
 
 
 def _scanned(connection: Connection, stored: list[range]) -> list[pl.DataFrame]:
-    """Every report's values, in a frame for each column."""
-
-    def read() -> Iterator[pl.LazyFrame]:
-        pieces = (ids[at : at + _PART] for ids in stored for at in range(0, len(ids), _PART))
-        for part, (table, columns) in product(by_weight(pieces, len, _PART), _COLUMNS.items()):
-            query = f"""SELECT report_id, {_IMO[table]}, {", ".join(columns)} FROM {table} t
-                WHERE report_id BETWEEN {part[0][0]} AND {part[-1][-1]}"""
-            schema = pl.Schema(_REPORT | dict.fromkeys(columns, pl.String()))
-            yield bulk.gather(connection, query, schema)
-
-    def by_column(part: pl.LazyFrame) -> dict[str, pl.DataFrame]:
-        rows = part.collect(engine="in-memory")
-        return {
-            name: _compact(
-                rows.lazy().select(*_REPORT, field=pl.lit(name), value=name).drop_nulls("value")
-            )
-            for name in rows.drop(*_REPORT).columns
-            if rows[name].count()
-        }
-
-    found = defaultdict(list, {"name_key": [_compact(_BORNE.to_frame().lazy())]})
-    for part in background.mapped(by_column, read()):
-        for name, borne in part.items():
-            found[name].append(borne)
+    """Every report's values, in a frame for each field."""
+    found = defaultdict(list, name_key=[_compact(_BORNE.to_frame().lazy())])
+    for part in background.mapped(_by_field, _in_parts(connection, stored)):
+        for field, borne in part.items():
+            found[field].append(borne)
     return list(map(pl.concat, found.values()))
+
+
+def _in_parts(connection: Connection, stored: list[range]) -> Iterator[pl.LazyFrame]:
+    pieces = (ids[at : at + _PART] for ids in stored for at in range(0, len(ids), _PART))
+    for part, (table, columns) in product(by_weight(pieces, len, _PART), _COLUMNS.items()):
+        query = f"""SELECT report_id, {_IMO[table]}, {", ".join(columns)} FROM {table} t
+            WHERE report_id BETWEEN {part[0][0]} AND {part[-1][-1]}"""
+        schema = pl.Schema(_REPORT | dict.fromkeys(columns, pl.String()))
+        yield bulk.gather(connection, query, schema)
+
+
+def _by_field(part: pl.LazyFrame) -> dict[str, pl.DataFrame]:
+    rows = part.collect(engine="in-memory")
+
+    def of_field(field: str) -> pl.DataFrame:
+        given = rows.lazy().drop_nulls(field)
+        return _compact(given.select(*_REPORT, field=pl.lit(field), value=field))
+
+    return {field.name: of_field(field.name) for field in rows.drop(*_REPORT) if field.count()}
 
 
 def _compact(borne: pl.LazyFrame) -> pl.DataFrame:

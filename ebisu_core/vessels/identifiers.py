@@ -70,25 +70,27 @@ def _own(reports: pl.DataFrame, field: str) -> pl.DataFrame:
 def _in_extras(reports: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """The values of each extra that identifies."""
     texts = reports.select("report_id", pl.col("extras", "schemes").cast(pl.String))
+    # Inside a value each quote is escaped, so only a member's name can match.
     keys = texts["extras"].str.extract_all(f'"(?:{_FURTHER}|{_NUMBER})":')
     for key in keys.explode(empty_as_null=False).drop_nulls().unique().sort():
-        name, having = key[1:-2], texts.filter(texts["extras"].str.contains(key, literal=True))
-        further, path = re.fullmatch(_FURTHER, name), f'$["{name}"]'
+        name = key.strip('":')
+        found = _of_extra(texts.filter(pl.col("extras").str.contains(key, literal=True)), name)
+        further = re.fullmatch(_FURTHER, name)
         field = further[1] if further else "registry_id"
-        given, scheme = (
-            having[column].str.json_path_match(path) for column in ("extras", "schemes")
-        )
-        is_list = having["extras"].str.contains(rf"{key}\[")
-        found = having.select(
+        yield found.select(
             "report_id",
             field=pl.lit(field),
-            register=scheme if field == "registry_id" else None,
-            value=given,
+            register="register" if field == "registry_id" else pl.lit(None, pl.String),
+            value="value",
             main=False,
-        ).cast(_GIVEN)
-        lists = found.filter(is_list).with_columns(
-            pl.col("value").str.json_decode(pl.List(pl.String))
-        )
-        found = pl.concat([found.filter(~is_list), lists.explode("value", empty_as_null=False)])
-        found = found if further else found.drop_nulls("register")
-        yield found.with_columns(form=forms(field, found["value"]))
+            form=forms(field, found["value"]),
+        ).filter(pl.col("register").is_not_null() | bool(further))
+
+
+def _of_extra(texts: pl.DataFrame, name: str) -> pl.DataFrame:
+    """A row for its `value`, or for each of them if it is a list, with its scheme as `register`."""
+    value, scheme = (pl.col(of).str.json_path_match(f'$["{name}"]') for of in ("extras", "schemes"))
+    found = texts.select("report_id", register=scheme, value=value)
+    is_list = texts["extras"].str.contains(f'"{name}":[', literal=True)
+    items = found.filter(is_list).with_columns(pl.col("value").str.json_decode(pl.List(pl.String)))
+    return pl.concat([found.filter(~is_list), items.explode("value", empty_as_null=False)])

@@ -1,6 +1,6 @@
 """Which of a file's tables is the list, and whether its cells can be trusted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
 import polars as pl
@@ -10,6 +10,9 @@ from ebisu_core.intake.margins import without_margins
 from ebisu_core.intake.tables.headers import Table, Wanted, clean, column_names
 from ebisu_core.text import ROW, fold
 from ebisu_core.vessels import names
+
+#: Each cell, after the name of its column.
+_Row = Iterable[tuple[str, str]]
 
 
 def choose(tables: list[Table], wanted: Wanted, sheet: str | None) -> Table:
@@ -53,13 +56,11 @@ def _are_one_list(best: Table, other: Table, wanted: Wanted) -> bool:
 
 def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
     """The table's cells, unless the file does not hold what a person would see in it."""
-    for row in (table.headers, *table.titles):
-        _refuse_second_table(
-            table, wanted, zip_longest(column_names(table.headers), row, fillvalue="")
-        )
+    columns = column_names(table.headers)
+    above = (zip_longest(columns, row, fillvalue="") for row in (table.headers, *table.titles))
+    _refuse_second_table(table.headers, wanted, above)
     cells = table.read()
-    for unheaded in _first_without_header(table, cells):
-        _refuse_second_table(table, wanted, unheaded.items())
+    _refuse_second_table(table.headers, wanted, _first_without_header(table, cells))
     if table.uncalculated:
         _refuse_uncalculated(table, wanted, cells)
     if table.assumed_encoding:
@@ -67,28 +68,26 @@ def checked_cells(table: Table, wanted: Wanted) -> pl.DataFrame:
     return cells
 
 
-def _first_without_header(table: Table, cells: pl.DataFrame) -> Iterator[dict[str, str]]:
+def _first_without_header(table: Table, cells: pl.DataFrame) -> Iterator[_Row]:
     """The rows in which a column that has no header begins."""
     named = zip(table.headers, column_names(table.headers), strict=True)
     unheaded = (cells[name] for header, name in named if not clean(header) and name in cells)
     # A title or two may come first.
     firsts = {row for column in unheaded for row in column.is_not_null().arg_true()[:3]}
     for row in cells[sorted(firsts)].drop(ROW).iter_rows(named=True) if firsts else ():
-        yield {name: cell for name, cell in row.items() if cell}
+        yield ((name, cell) for name, cell in row.items() if cell)
 
 
-def _refuse_second_table(table: Table, wanted: Wanted, row: Iterable[tuple[str, str]]) -> None:
-    """By a row's cells, each after its column's name.
-
-    A list may repeat a header or two, as for an owner's name and flag, but not nearly all.
-    """
-    again = [cell for name, cell in row if wanted.expects(cell) > wanted.expects(name)]
-    fewest = min(2, len({*table.headers} - {""}))
-    if wanted.fit(again) >= fewest and wanted.fit(again) > wanted.fit(table.headers) * 2 / 3:
-        raise Refused(
-            f"the headers {', '.join(map(repr, again[:3]))} come again in other columns, so a "
-            "second table seems to stand beside the first; move its rows below the first's"
-        )
+def _refuse_second_table(headers: Sequence[str], wanted: Wanted, rows: Iterable[_Row]) -> None:
+    """A list may repeat a header or two, as for an owner's name and flag, but not nearly all."""
+    known, fewest = set(map(fold, filter(wanted.expects, headers))), min(2, len({*headers} - {""}))
+    for row in rows if known else ():
+        again = [cell for name, cell in row if fold(cell) in known and not wanted.expects(name)]
+        if wanted.fit(again) >= fewest and wanted.fit(again) > len(known) * 2 / 3:
+            raise Refused(
+                f"the headers {', '.join(map(repr, again[:3]))} come again in other columns, so a "
+                "second table seems to stand beside the first; move its rows below the first's"
+            )
 
 
 def _refuse_uncalculated(table: Table, wanted: Wanted, cells: pl.DataFrame) -> None:

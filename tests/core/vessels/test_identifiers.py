@@ -35,6 +35,11 @@ def test_a_scheme_names_the_register_that_issued_a_number():
     }
 
 
+def test_text_that_looks_like_json_is_text():
+    extras = {"previous_registration": "[ZQ-7]", "remark": '"other_imos":["4000010"]'}
+    assert found(extras) == {("registration", None, "ZQ7", False)}
+
+
 def test_a_report_may_have_no_identifier():
     assert found() == set()
 
