@@ -6,6 +6,7 @@ are read as frames, and those in between never become objects.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypedDict
 
 import polars as pl
@@ -17,29 +18,31 @@ from ebisu_core.queries.typed import grouped, rows_for
 from ebisu_core.slicing import by_weight
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
-from ebisu_core.store.hull_tables import member_of
+from ebisu_core.store.hull_tables import HullMember
 from ebisu_core.store.in_force import proven_since
 from ebisu_core.store.tables import BLOCK, ReportFields
 from ebisu_core.vessels.party_rows import ROLES
 
 #: About so many spans are read at a time, however long the histories.
-_PART = 25_000
+_PART = 15_000
 
-_SPAN = dict.fromkeys(("report_id", "since", "until", "vessel_id"), pl.Int64())
+_SPAN = pl.Schema(dict.fromkeys(("report_id", "since", "until", "vessel_id"), pl.Int64))
 #: What a span shares with one that it repeats. Its parties among the extras are compared too.
 _WHO = (
     *("name", "flag", "owner", "operator", "imo", "mmsi", "call_sign", "registration"),
     *("previous_names", "previous_flags"),
 )
 _NUMBERS = ("registry_id", "external_marking", "length_m", "year_built", "schemes", "extras")
-_FIELDS = {name: bulk.schema_of(ReportFields)[name] for name in (*_WHO, *_NUMBERS)}
-#: For a span after the day that was asked for, `proven_since` starts a period that proves that day.
-_SCHEMA = pl.Schema({"hull_id": pl.String(), "proven_since": pl.String()} | _SPAN | _FIELDS)
+_FIELDS = pl.Schema(
+    {name: bulk.schema_of(ReportFields)[name] for name in ("report_id", *_WHO, *_NUMBERS)}
+)
+_PROVEN = pl.Schema({"report_id": pl.Int64, "since": pl.Int64, "proven_since": pl.String})
 
 
 class _Member(TypedDict):
     hull_id: str
     vessel_id: int
+    imo: str | None
     spans: int
 
 
@@ -50,52 +53,58 @@ def of_hulls(
 
     One that `is_repeat` lies within a run of alike spans, and counts only for its numbers.
     """
-    counting = """SELECT m.hull_id, m.vessel_id,
+    counting = """SELECT m.hull_id, m.vessel_id, nullif(m.imo, '') AS imo,
             (SELECT count(*) FROM report_spans p WHERE p.vessel_id = m.vessel_id) AS spans
         FROM hull_members m WHERE m.hull_id IN :keys"""
     members = rows_for(connection, _Member, counting, hull_ids) if versions.by_source else []
-    hulls = grouped(members, lambda member: member["hull_id"])
-    sizes = {hull_id: sum(member["spans"] for member in own) for hull_id, own in hulls.items()}
-    for part in by_weight(hulls, sizes.__getitem__, _PART):
-        vessel_ids = [member["vessel_id"] for hull_id in part for member in hulls[hull_id]]
-        # A vessel that has had two IMO numbers is of two hulls.
-        spans = _read(connection, versions, vessel_ids).filter(pl.col("hull_id").is_in(part))
-        yield _abridged(spans.collect(engine="in-memory"), versions).sort("report_id", "since")
+    hulls = grouped(members, lambda member: member["hull_id"]).values()
+    for part in by_weight(hulls, lambda own: sum(member["spans"] for member in own), _PART):
+        wanted = pl.DataFrame([*chain(*part)], bulk.schema_of(HullMember))
+        spans = _read(connection, versions, wanted)
+        # Those of the current version, and of the one that was asked for, all stay.
+        may_repeat = pl.col("is_past") | (pl.col("is_later") & pl.col("until").is_not_null())
+        if len(ended := spans.filter(may_repeat)):
+            ended = ended.join(_proven(connection, versions, ended), ["report_id", "since"], "left")
+            spans = pl.concat([spans.filter(~may_repeat), _with_repeats(ended)[spans.columns]])
+        yield spans.sort("report_id", "since")
 
 
-def _read(connection: Connection, versions: Versions, vessel_ids: list[int]) -> pl.LazyFrame:
-    condition, ids = bulk.holds(connection, pl.Series("p.vessel_id", vessel_ids))
-    columns = [*(f"p.{name}" for name in _SPAN), *(f"f.{name}" for name in _FIELDS)]
-    query = f"""SELECT m.hull_id, {_proven_since(connection, versions)}, {", ".join(columns)}
-        FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id
-        {member_of("m", "p", "f")} WHERE {condition}"""
-    return bulk.gather(connection, query, _SCHEMA, **ids)
-
-
-def _proven_since(connection: Connection, versions: Versions) -> str:
-    if not versions.day:
-        return "NULL"
-    sql = dialect_of(connection)
-    moments = (f"WHEN {v['source_id']} THEN {v['moment']}" for v in versions.by_source.values())
-    reported_on = f"""(SELECT {sql.iso_date.format("r.data_date")} FROM source_records r
-        WHERE r.source_id = p.report_id / {BLOCK} AND r.moment = p.since)"""
-    return f"""CASE WHEN p.since > CASE p.report_id / {BLOCK} {" ".join(moments)} END
-        THEN {proven_since(sql, "f", f"'{versions.day}'", reported_on)} END"""
-
-
-def _abridged(spans: pl.DataFrame, versions: Versions) -> pl.DataFrame:
-    """Those of the current version, and of the one that was asked for, all stay."""
+def _read(connection: Connection, versions: Versions, members: pl.DataFrame) -> pl.DataFrame:
+    """Each table is read by its own key, since PostgreSQL may scan a whole one to join them."""
+    condition, ids = bulk.holds(connection, members["vessel_id"])
+    query = f"SELECT {', '.join(_SPAN)} FROM report_spans WHERE {condition}"
+    spans = bulk.gather(connection, query, _SPAN, **ids).collect(engine="in-memory")
+    condition, ids = bulk.holds(connection, spans["report_id"])
+    query = f"SELECT {', '.join(_FIELDS)} FROM report_fields WHERE {condition}"
     moments = {version["source_id"]: version["moment"] for version in versions.by_source.values()}
     moment = (pl.col("report_id") // BLOCK).replace_strict(moments, return_dtype=pl.Int64)
-    spans = spans.with_columns(
-        is_past=pl.col("until").fill_null(NEVER) <= moment,
-        is_later=pl.col("since") > moment,
-        is_repeat=False,
+    return (
+        spans.lazy()
+        .join(bulk.gather(connection, query, _FIELDS, **ids), on="report_id")
+        .join(members.lazy(), on=["vessel_id", "imo"], nulls_equal=True)
+        .with_columns(
+            is_past=pl.col("until").fill_null(NEVER) <= moment,
+            is_later=pl.col("since") > moment,
+            is_repeat=False,
+        )
+        .collect(engine="in-memory")
     )
-    may_repeat = pl.col("is_past") | (pl.col("is_later") & pl.col("until").is_not_null())
-    if (others := spans.filter(may_repeat)).is_empty():
-        return spans
-    return pl.concat([spans.filter(~may_repeat), _with_repeats(others).select(spans.columns)])
+
+
+def _proven(connection: Connection, versions: Versions, spans: pl.DataFrame) -> pl.DataFrame:
+    """For each span after the day that was asked for, the start of a period that proves the day."""
+    if (later := spans.filter("is_later")).is_empty():
+        return _PROVEN.to_frame()
+    sql = dialect_of(connection)
+    condition, ids = bulk.holds(connection, later["report_id"].alias("p.report_id"))
+    reported_on = f"""(SELECT {sql.iso_date.format("r.data_date")} FROM source_records r
+        WHERE r.source_id = p.report_id / {BLOCK} AND r.moment = p.since)"""
+    proven = proven_since(sql, "f", f"'{versions.day}'", reported_on)
+    query = f"""SELECT p.report_id, p.since, {proven}
+        FROM report_spans p JOIN report_fields f ON f.report_id = p.report_id WHERE {condition}"""
+    found = bulk.gather(connection, query, _PROVEN, **ids).collect(engine="in-memory")
+    # A report that comes and goes has spans before the day too.
+    return found.join(later, ["report_id", "since"], "semi")
 
 
 def _with_repeats(ended: pl.DataFrame) -> pl.DataFrame:
