@@ -25,14 +25,14 @@ LISTED = {"plugin": "table", "category": "BADDIE", "columns": COLUMNS}
 Timings = Iterator[tuple[str, float]]
 
 # A child's peak memory starts at its parent's, which holds whole fleets. So a small process
-# stands between them, and says what its own child took.
+# stands between them, and says what its own child took. `call` kills the child as the alarm ends
+# it; with a `timeout`, it would look for the child's end only every 50 ms.
 _METER = """
-import resource, subprocess, sys, time
+import resource, signal, subprocess, sys, time
+signal.signal(signal.SIGALRM, lambda *_: sys.exit(124))
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
 start = time.perf_counter()
-try:
-    code = subprocess.call(sys.argv[2:], timeout=float(sys.argv[1]))
-except subprocess.TimeoutExpired:
-    sys.exit(124)
+code = subprocess.call(sys.argv[2:])
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(time.perf_counter() - start, peak, file=sys.stderr)
 sys.exit(code)
