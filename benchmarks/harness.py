@@ -53,9 +53,11 @@ class Timed:
 def timed(*command: object, site: Path | None = None, limit: float = 3600) -> Timed:
     """Runs a command to its end. The peak memory is that of its largest process."""
     os.sync()  # Or it would wait for what the command before it wrote.
+    # Importing Polars has set this, and it would override the command's own choice.
+    inherited = {name: value for name, value in os.environ.items() if name != "_RJEM_MALLOC_CONF"}
     done = subprocess.run(
         [sys.executable, "-c", _METER, str(limit), *map(str, command)],
-        env=os.environ | {"PYTHONPATH": str(site or ""), "RUNTIME__DLTHUB_TELEMETRY": "false"},
+        env=inherited | {"PYTHONPATH": str(site or ""), "RUNTIME__DLTHUB_TELEMETRY": "false"},
         capture_output=True,
         text=True,
     )
