@@ -13,29 +13,25 @@ import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_analysis.versions import Versions
-from ebisu_core.history.timeline import NEVER
+from ebisu_core.history.timeline import DATED_LINK, NEVER
 from ebisu_core.queries.typed import grouped, rows_for
 from ebisu_core.slicing import by_weight
 from ebisu_core.store import bulk
 from ebisu_core.store.dialects import dialect_of
 from ebisu_core.store.hull_tables import HullMember
 from ebisu_core.store.in_force import proven_since
-from ebisu_core.store.tables import BLOCK, ReportFields
+from ebisu_core.store.tables import BLOCK, ReportFields, Span
 from ebisu_core.vessels.party_rows import ROLES
 
 #: About so many spans are read at a time, however long the histories.
 _PART = 15_000
 
-_SPAN = pl.Schema(dict.fromkeys(("report_id", "since", "until", "vessel_id"), pl.Int64))
 #: What a span shares with one that it repeats. Its parties among the extras are compared too.
 _WHO = (
     *("name", "flag", "owner", "operator", "imo", "mmsi", "call_sign", "registration"),
     *("previous_names", "previous_flags"),
 )
 _NUMBERS = ("registry_id", "external_marking", "length_m", "year_built", "schemes", "extras")
-_FIELDS = pl.Schema(
-    {name: bulk.schema_of(ReportFields)[name] for name in ("report_id", *_WHO, *_NUMBERS)}
-)
 _PROVEN = pl.Schema({"report_id": pl.Int64, "since": pl.Int64, "proven_since": pl.String})
 
 
@@ -51,7 +47,7 @@ def of_hulls(
 ) -> Iterator[pl.DataFrame]:
     """The spans of some whole hulls at a time, in the order of their reports.
 
-    One that `is_repeat` lies within a run of alike spans, and counts only for its numbers.
+    One that `is_repeat` lies within a run of alike spans, and counts only for its new numbers.
     """
     counting = """SELECT m.hull_id, m.vessel_id, nullif(m.imo, '') AS imo,
             (SELECT count(*) FROM report_spans p WHERE p.vessel_id = m.vessel_id) AS spans
@@ -71,16 +67,15 @@ def of_hulls(
 
 def _read(connection: Connection, versions: Versions, members: pl.DataFrame) -> pl.DataFrame:
     """Each table is read by its own key, since PostgreSQL may scan a whole one to join them."""
-    condition, ids = bulk.holds(connection, members["vessel_id"])
-    query = f"SELECT {', '.join(_SPAN)} FROM report_spans WHERE {condition}"
-    spans = bulk.gather(connection, query, _SPAN, **ids).collect(engine="in-memory")
-    condition, ids = bulk.holds(connection, spans["report_id"])
-    query = f"SELECT {', '.join(_FIELDS)} FROM report_fields WHERE {condition}"
+    lazy = bulk.gather_by(connection, Span, members["vessel_id"], DATED_LINK)
+    spans = lazy.collect(engine="in-memory")
+    columns = ("report_id", *_WHO, *_NUMBERS)
+    fields = bulk.gather_by(connection, ReportFields, spans["report_id"], columns)
     moments = {version["source_id"]: version["moment"] for version in versions.by_source.values()}
     moment = (pl.col("report_id") // BLOCK).replace_strict(moments, return_dtype=pl.Int64)
     return (
         spans.lazy()
-        .join(bulk.gather(connection, query, _FIELDS, **ids), on="report_id")
+        .join(fields, on="report_id")
         .join(members.lazy(), on=["vessel_id", "imo"], nulls_equal=True)
         .with_columns(
             is_past=pl.col("until").fill_null(NEVER) <= moment,
@@ -127,5 +122,6 @@ def _with_repeats(ended: pl.DataFrame) -> pl.DataFrame:
             until=pl.when("begins").then(pl.max_horizontal(until, last_since)).otherwise(until),
             is_repeat=~pl.any_horizontal("begins", "ends"),
         )
+        .filter(~pl.col("is_repeat") | pl.struct("run", *_NUMBERS).is_first_distinct())
         .collect(engine="in-memory")
     )

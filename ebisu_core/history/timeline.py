@@ -17,6 +17,7 @@ NEVER = 2**62
 
 _OPEN = pl.col("until").is_null()
 LINK = ("vessel_id", "report_id")
+DATED_LINK = (*LINK, "since", "until")
 
 
 def standing_at(moment: int) -> pl.Expr:

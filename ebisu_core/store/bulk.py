@@ -106,6 +106,16 @@ def read(connection: Connection, model: Model, ids: pl.Series) -> pl.DataFrame:
     return query(connection, sql, schema, **values)
 
 
+def gather_by(
+    connection: Connection, model: Model, ids: pl.Series, columns: Sequence[str]
+) -> pl.LazyFrame:
+    """Some columns of the rows that `read` gives, by way of `gather`."""
+    schema = pl.Schema({name: schema_of(model)[name] for name in columns})
+    condition, values = holds(connection, ids)
+    sql = f"SELECT {', '.join(schema)} FROM {table_of(model).name} WHERE {condition}"
+    return gather(connection, sql, schema, **values)
+
+
 def read_block(connection: Connection, model: Model, key: str, block: range) -> pl.DataFrame:
     """The rows whose `key` is in `block`."""
     schema = schema_of(model)

@@ -36,12 +36,13 @@ def update(connection: Connection, touched: Touched, spans: pl.DataFrame) -> int
     near = pl.all_horizontal(pl.col(PAIR).is_in(shared["vessel_id"].implode()))
     is_touched = pl.any_horizontal(pl.col(PAIR).is_in(vessel_ids.implode()))
     is_outdated = near | is_touched
-    chosen = pl.concat([candidates.linkable(shared), stored.filter(is_outdated)[PAIR]])
+    chosen = candidates.linkable(shared)
+    in_question = pl.concat([chosen, stored.filter(is_outdated)[PAIR]])
     # All that a pair shares is among the values of either side.
-    if len(untouched := chosen.filter(~is_touched)["vessel_id"]):
+    if len(untouched := in_question.filter(~is_touched)["vessel_id"]):
         theirs = _shared(connection, reports_of(connection, untouched))
         shared = pl.concat([shared, theirs]).unique()
-    chosen = candidates.linkable(shared).join(chosen, on=PAIR, how="semi")
+        chosen = candidates.linkable(shared).join(in_question, on=PAIR, how="semi")
     wanted = pl.concat([stored.filter(~is_outdated), _weighed(connection, chosen, shared)])
     return _rewrite(connection, vessel_ids, stored, wanted, spans)
 

@@ -9,10 +9,10 @@ from sqlalchemy import Connection, text
 
 from ebisu_core import background
 from ebisu_core.history.pairing import occurs_in
-from ebisu_core.history.timeline import NEVER
+from ebisu_core.history.timeline import DATED_LINK, NEVER
 from ebisu_core.slicing import by_weight
 from ebisu_core.store import bulk
-from ebisu_core.store.tables import BLOCK
+from ebisu_core.store.tables import BLOCK, Span
 
 #: Conditions on the reports that have a value.
 ONE_LACKS_AN_IMO = pl.col("imo").has_nulls()
@@ -33,7 +33,6 @@ _PART = 100_000
 
 _REPORT = {"report_id": pl.Int64(), "imo": pl.String()}
 _BORNE = pl.Schema(_REPORT | dict.fromkeys(["field", "value"], pl.String()))
-_SPANS = pl.Schema(dict.fromkeys(["report_id", "vessel_id", "since", "until"], pl.Int64))
 
 
 def of(connection: Connection, report_ids: pl.Series | None, having: pl.Expr) -> pl.DataFrame:
@@ -50,12 +49,11 @@ def of(connection: Connection, report_ids: pl.Series | None, having: pl.Expr) ->
         having &= occurs_in("report_id", report_ids).any()
     borne = pl.concat(_in_common(part, having) for part in parts)
 
-    condition, ids = bulk.holds(connection, borne["report_id"])
-    query = f"SELECT {', '.join(_SPANS)} FROM report_spans WHERE {condition}"
+    spans = bulk.gather_by(connection, Span, borne["report_id"], DATED_LINK)
     hull = pl.coalesce("imo", "vessel_id")
     return (
         borne.lazy()
-        .join(bulk.gather(connection, query, _SPANS, **ids).drop_nulls("vessel_id"), on="report_id")
+        .join(spans.drop_nulls("vessel_id"), on="report_id")
         .group_by("field", "value", "vessel_id")
         .agg(pl.max("imo"), pl.min("since"), pl.col("until").fill_null(NEVER).max())
         .filter(pl.len().over("value") > 1)

@@ -91,6 +91,6 @@ def _of_extra(texts: pl.DataFrame, name: str) -> pl.DataFrame:
     """A row for its `value`, or for each of them if it is a list, with its scheme as `register`."""
     value, scheme = (pl.col(of).str.json_path_match(f'$["{name}"]') for of in ("extras", "schemes"))
     found = texts.select("report_id", register=scheme, value=value)
-    is_list = texts["extras"].str.contains(f'"{name}":[', literal=True)
+    is_list = texts["extras"].str.contains(rf'"{name}":\s*\[')
     items = found.filter(is_list).with_columns(pl.col("value").str.json_decode(pl.List(pl.String)))
     return pl.concat([found.filter(~is_list), items.explode("value", empty_as_null=False)])

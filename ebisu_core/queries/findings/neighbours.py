@@ -9,13 +9,14 @@ import polars as pl
 from sqlalchemy import Connection
 
 from ebisu_core.history import sets
+from ebisu_core.history.timeline import DATED_LINK
 from ebisu_core.store import bulk, finding_table, views
+from ebisu_core.store.tables import Span
 
 _FIELDS = pl.Schema(
     {"report_id": pl.Int64()}
     | dict.fromkeys(["name", "name_key", "imo", "flag", "own_identity", "identity"], pl.String())
 )
-_SPANS = pl.Schema(dict.fromkeys(["report_id", "vessel_id", "since", "until"], pl.Int64))
 _MEMBERS = pl.Schema({"vessel_id": pl.Int64, "imo": pl.String, "hull_id": pl.String})
 _PART = 100_000
 
@@ -74,8 +75,7 @@ def _part(connection: Connection, report_ids: pl.Series) -> pl.DataFrame:
     query = f"""SELECT report_id, name, name_key, imo, flag, vessel_key_hash,
         {views.identity_of("f")} FROM report_fields f WHERE {condition}"""
     fields = _frame(connection, query, _FIELDS, **ids)
-    query = f"SELECT {', '.join(_SPANS)} FROM report_spans WHERE {condition}"
-    spans = _frame(connection, query, _SPANS, **ids)
+    spans = bulk.gather_by(connection, Span, report_ids, DATED_LINK).collect(engine="in-memory")
     condition, ids = bulk.holds(connection, spans["vessel_id"])
     query = f"SELECT vessel_id, nullif(imo, ''), hull_id FROM hull_members WHERE {condition}"
     members = _frame(connection, query, _MEMBERS, **ids)

@@ -1,11 +1,12 @@
+import json
+
 import polars as pl
 
-from ebisu_core.vessels.distinct import to_json
 from ebisu_core.vessels.identifiers import COLUMNS, forms, identifiers
 
 
 def found(extras=None, schemes=None, **fields):
-    packed = {"extras": extras and to_json(extras), "schemes": schemes and to_json(schemes)}
+    packed = {"extras": extras and json.dumps(extras), "schemes": schemes and json.dumps(schemes)}
     report = dict.fromkeys(COLUMNS) | {"report_id": 1} | fields | packed
     return set(identifiers(pl.DataFrame([report]))["field", "register", "form", "main"].rows())
 
